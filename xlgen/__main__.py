@@ -1,0 +1,5 @@
+"""``python -m xlgen``."""
+
+from xlgen.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,127 @@
+"""From a roll's tree to its exact tally."""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter, defaultdict
+
+from xlgen.dice.keep import keep_best, keep_highest_plain
+from xlgen.dice.limits import estimate
+from xlgen.dice.sums import add, combine, repeat
+from xlgen.dice.tally import COMPARISONS, Tally, Ways
+from xlgen.dice.tree import EXTRA_ROLLS, Dice, Node, Operation
+from xlgen.errors import RangeError
+
+
+def solve(node: Node) -> Tally:
+    """The exact tally of a roll that is within the limits."""
+    estimate(node)
+    if isinstance(node, Dice) and node.plain and isinstance(node.number, int):
+        return Tally(_pool(node), len(node.faces) ** node.number)
+    return Tally(_ways(node))
+
+
+def plain(dice: int, sides: int) -> Tally:
+    """The sum of ordinary dice."""
+    return solve(Dice(dice, range(1, sides + 1)))
+
+
+def _ways(node: Node) -> Ways:
+    if isinstance(node, int):
+        return {node: 1}
+    return _pool(node) if isinstance(node, Dice) else _operation(node)
+
+
+def _operation(node: Operation) -> Ways:
+    right = _ways(node.right)
+    if node.symbol == "/" and 0 in right:
+        raise RangeError("This roll can divide by zero. Keep the divisor from 0, as in d6/max(1,d4-1).")
+    left = _ways(node.left)
+    if node.symbol == "+":
+        return add(left, right)
+    if node.symbol == "-":
+        return add(left, {-total: ways for total, ways in right.items()})
+    if node.symbol in ("*", "/"):
+        return combine(left, right, operator.mul if node.symbol == "*" else operator.floordiv)
+    a, b = Tally(left), Tally(right)
+    if node.symbol in COMPARISONS:
+        holds = sum(ways * a.count(node.symbol, total) for total, ways in right.items())
+        result = {0: a.outcomes * b.outcomes - holds, 1: holds}
+    else:
+        beaten = "<" if node.symbol == "max" else ">"
+        result = {
+            total: left.get(total, 0) * b.count(beaten + "=", total)
+            + right.get(total, 0) * a.count(beaten, total)
+            for total in {*left, *right}
+        }
+    return {total: ways for total, ways in result.items() if ways}
+
+
+def throw(pool: Dice) -> Ways:
+    """The face that one throw leaves lying, after rerolls."""
+    faces = dict.fromkeys(pool.faces, 1) if isinstance(pool.faces, range) else Counter(pool.faces)
+    if not pool.reroll:
+        return faces
+    stay = {face: ways for face, ways in faces.items() if not pool.reroll.holds(face)}
+    if pool.reroll_always:
+        return stay
+    sides = len(pool.faces)
+    again = sides - sum(stay.values())
+    return {face: ways * (again + sides * (face in stay)) for face, ways in faces.items()}
+
+
+def _score(pool: Dice, value: int) -> int:
+    if not pool.success:
+        return value
+    return pool.success.holds(value) - bool(pool.failure and pool.failure.holds(value))
+
+
+def _faces(pool: Dice) -> list[tuple[int, int]]:
+    """One die with its explosions, as (score, ways) from its lowest result to its highest."""
+    faces = throw(pool)
+    if pool.plain:
+        return list(faces.items())
+    top, outcomes = pool.faces[-1], sum(faces.values())
+    extra = EXTRA_ROLLS if pool.explode and top in faces else 0
+    values = {face: face if pool.minimum is None else max(face, pool.minimum) for face in faces}
+    separate = pool.explode == "!"  # Each extra die is scored by itself.
+    if separate:
+        values = {face: _score(pool, value) for face, value in values.items()}
+    die: Ways = defaultdict(int)
+    for tops in range(extra + 1):
+        lead = faces.get(top, 0) ** tops * outcomes ** (extra - tops)
+        for face, ways in faces.items():
+            if face != top or tops == extra:
+                die[tops * values.get(top, 0) + values[face]] += lead * ways
+    return [(value if separate else _score(pool, value), die[value]) for value in sorted(die)]
+
+
+def _pool(pool: Dice) -> Ways:
+    numbers, faces = _ways(pool.number), _faces(pool)
+    if min(numbers) < 0:
+        raise RangeError("The number of dice can be negative. Keep it at 0 or more, as in (max(0,d4-2))d6.")
+    most = max(numbers)
+    if numbers == {most: 1}:
+        return _rolled(pool, faces, most)
+    outcomes = sum(ways for _, ways in faces)
+    mixed: Ways = defaultdict(int)
+    for dice, weight in numbers.items():
+        scale = weight * outcomes ** (most - dice)
+        for total, ways in _rolled(pool, faces, dice).items():
+            mixed[total] += scale * ways
+    return dict(mixed)
+
+
+def _rolled(pool: Dice, faces: list[tuple[int, int]], dice: int) -> Ways:
+    kept = pool.keep.kept(dice) if pool.keep else dice
+    if kept == 0:
+        return {0: sum(ways for _, ways in faces) ** dice}
+    if not pool.keep or kept == dice:
+        die: Ways = defaultdict(int)
+        for score, ways in faces:
+            die[score] += ways
+        return repeat(dict(die), dice)
+    order = -1 if pool.keep.keeps_highest else 1
+    if pool.plain:
+        return dict(enumerate(keep_highest_plain(dice, len(faces), kept)[::-order], kept * pool.faces[0]))
+    return keep_best(faces[::order], dice, kept)

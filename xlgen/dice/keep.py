@@ -1,0 +1,79 @@
+"""The sum of the best dice of a pool.
+
+Both methods condition on the face of the worst die that is kept and on how many dice beat it.
+Those dice are a plain sum over the better faces, and the other kept dice all show that face.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import accumulate
+from math import comb
+
+from xlgen.dice.sums import Size, add, add_work, multiply_work
+from xlgen.dice.tally import Ways
+
+
+def _arrangements(dice: int, keep: int, equal: int, worse: int) -> list[int]:
+    """For 0 to keep-1 better dice: the ways to place them and to roll the rest so that this face is the cut.
+
+    A die equals the face in ``equal`` ways and is worse in ``worse`` ways; at most dice-keep may be worse.
+    """
+    dropped = dice - keep
+    rest, too_many = (equal + worse) ** dropped, worse ** (dropped + 1)
+    placings = comb(dice, dropped)
+    counts = []
+    for others in range(dropped, dice):
+        rest = rest * (equal + worse) - too_many
+        too_many = too_many * equal * (others + 1) // (others + 1 - dropped)
+        placings = placings * (dice - others) // (others + 1)
+        counts.append(placings * rest)
+    return counts[::-1]
+
+
+def keep_highest_plain(dice: int, sides: int, keep: int) -> list[int]:
+    """The ways to roll each total from ``keep`` to ``keep * sides``.
+
+    With m better faces, a better dice are x^a (1 - x^m)^a / (1 - x)^a. The numerator has few terms, and
+    dividing by 1 - x is a running sum, so Horner's rule in 1 / (1 - x) serves all faces at once.
+    """
+    length = keep * (sides - 1) + 1
+    counts = [_arrangements(dice, keep, 1, face) for face in range(sides)]
+    ways = [0] * length
+    for better in range(keep - 1, -1, -1):
+        ways = list(accumulate(ways))
+        signed = [(-1) ** j * comb(better, j) for j in range(better + 1)]
+        for face in range(sides - 1):
+            count = counts[face][better]
+            for at, factor in zip(range(keep * face + better, length, sides - 1 - face), signed):
+                ways[at] += factor * count
+    ways[-1] += counts[-1][0]
+    return ways
+
+
+def keep_best(faces: list[tuple[int, int]], dice: int, keep: int) -> Ways:
+    """The same for any die. ``faces`` holds (score, ways), from the best face to the worst."""
+    result: Ways = defaultdict(int)
+    better: Ways = defaultdict(int)
+    worse = sum(ways for _, ways in faces)
+    for score, equal in faces:
+        worse -= equal
+        counts = _arrangements(dice, keep, equal, worse)
+        gains = {other - score: ways for other, ways in better.items()}
+        extra = {0: counts[-1] if gains else counts[0]}
+        for count in counts[-2::-1] if gains else ():
+            extra = add(extra, gains)
+            extra[0] = extra.get(0, 0) + count
+        for gain, ways in extra.items():
+            result[keep * score + gain] += ways
+        better[score] += equal
+    return dict(result)
+
+
+def keep_work(die: Size, faces: int, dice: int, keep: int, plain: bool) -> float:
+    bits = die.bits * dice
+    arranging = faces * (3000 + (keep + 2) * (600 + multiply_work(bits, bits)))
+    if plain:
+        return arranging + faces * keep * keep * (120 + multiply_work(bits, keep))
+    kept = die.repeated(keep)._replace(bits=bits)
+    return arranging + faces * (die.totals * 100 + keep * (5000 + add_work(kept, die) / 3))

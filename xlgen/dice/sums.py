@@ -1,0 +1,152 @@
+"""Sums of independent rolls. Each operation takes the cheapest of several exact methods.
+
+A roll is a polynomial whose coefficient of x^total is the number of ways, so adding rolls multiplies
+polynomials. The ``*_work`` functions estimate nanoseconds; ``limits`` uses them before anything runs.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from typing import Callable, NamedTuple
+
+from xlgen.dice.tally import Ways
+
+
+class Size(NamedTuple):
+    """What a roll costs to work with."""
+
+    totals: int
+    span: int
+    bits: float
+
+    @staticmethod
+    def of(ways: Ways) -> Size:
+        return Size(len(ways), max(ways) - min(ways) + 1, sum(ways.values()).bit_length())
+
+    def repeated(self, dice: int) -> Size:
+        span = dice * (self.span - 1) + 1
+        few = min(dice, self.totals - 1) < 60  # Otherwise the multisets outnumber any span.
+        totals = min(span, math.comb(dice + self.totals - 1, dice)) if few else span
+        return Size(totals, span, self.bits * dice)
+
+
+def sum_ways(dice: int, sides: int) -> list[int]:
+    """The ways to roll each total from ``dice`` to ``dice * sides``.
+
+    f = ((1 - x^s) / (1 - x))^n satisfies a first-order differential equation, which ties each
+    coefficient to three earlier ones. The upper half mirrors the lower.
+    """
+    last = dice * (sides - 1)
+    ways = [0] * sides + [1]  # The padding lets the first steps reach back past total `dice`.
+    far, farther = (dice + 1) * sides, last + sides + 1
+    for k in range(1, last // 2 + 1):
+        ways.append(
+            ((dice + k - 1) * ways[-1] + (k - far) * ways[-sides] + (farther - k) * ways[-sides - 1]) // k
+        )
+    lower = ways[sides:]
+    return lower + lower[: (last + 1) // 2][::-1]
+
+
+def is_plain(die: Ways) -> bool:
+    """Whether the die has consecutive faces with one way each."""
+    return max(die) - min(die) + 1 == len(die) == sum(die.values())
+
+
+def combine(left: Ways, right: Ways, operation: Callable[[int, int], int]) -> Ways:
+    """Apply ``operation`` to every pair of totals."""
+    ways: Ways = defaultdict(int)
+    for a, a_ways in left.items():
+        for b, b_ways in right.items():
+            ways[operation(a, b)] += a_ways * b_ways
+    return dict(ways)
+
+
+def add(left: Ways, right: Ways) -> Ways:
+    a, b = Size.of(left), Size.of(right)
+    if combine_work(a, b) <= _packed_add_work(a, b):
+        return combine(left, right, int.__add__)
+    width = int(a.bits + b.bits) // 8 + 1
+    return _unpack(_pack(left, width) * _pack(right, width), width, min(left) + min(right))
+
+
+def repeat(die: Ways, dice: int) -> Ways:
+    """The sum of ``dice`` rolls of ``die``."""
+    if dice == 1:
+        return die
+    if is_plain(die):
+        return dict(enumerate(sum_ways(dice, len(die)), dice * min(die)))
+    works = _repeat_methods(Size.of(die), dice)
+    return min(works, key=works.__getitem__)(die, dice)
+
+
+def _repeat_by_adding(die: Ways, dice: int) -> Ways:
+    ways = {0: 1}
+    for _ in range(dice):
+        ways = combine(ways, die, int.__add__)
+    return ways
+
+
+def _repeat_packed(die: Ways, dice: int) -> Ways:
+    width = (sum(die.values()) ** dice).bit_length() // 8 + 1
+    return _unpack(_pack(die, width) ** dice, width, dice * min(die))
+
+
+def _repeat_by_recurrence(die: Ways, dice: int) -> Ways:
+    """J.C.P. Miller's recurrence for the power of a polynomial."""
+    low = min(die)
+    reach = max(die) - low
+    steps = [(face - low, ways) for face, ways in die.items() if face != low]
+    power = [0] * reach + [die[low] ** dice]
+    for k in range(1, dice * reach + 1):
+        terms = [((dice + 1) * step - k) * ways * power[-step] for step, ways in steps]
+        power.append(sum(terms) // (k * die[low]))
+    return {total: ways for total, ways in enumerate(power[reach:], dice * low) if ways}
+
+
+def _pack(ways: Ways, width: int) -> int:
+    """Kronecker substitution: the polynomial as one integer with ``width`` bytes a coefficient."""
+    slots = [ways.get(total, 0).to_bytes(width, "little") for total in range(min(ways), max(ways) + 1)]
+    return int.from_bytes(b"".join(slots), "little")
+
+
+def _unpack(packed: int, width: int, low: int) -> Ways:
+    data = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
+    slots = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
+    return {total: ways for total, ways in enumerate(slots, low) if ways}
+
+
+def multiply_work(a_bits: float, b_bits: float) -> float:
+    """One multiplication of Python integers: 30-bit digits, and Karatsuba's method from 70 digits."""
+    small, large = min(a_bits, b_bits) / 30 + 1, max(a_bits, b_bits) / 30 + 1
+    return large * (1.5 * small + 2 if small < 70 else 9 * math.pow(small, 0.585))
+
+
+def combine_work(a: Size, b: Size) -> float:
+    return a.totals * b.totals * (200 + multiply_work(a.bits, b.bits))
+
+
+def _packed_add_work(a: Size, b: Size) -> float:
+    slot = a.bits + b.bits + 8
+    return (a.span + b.span) * (400 + slot) + multiply_work(a.span * slot, b.span * slot)
+
+
+def add_work(a: Size, b: Size) -> float:
+    return min(combine_work(a, b), _packed_add_work(a, b))
+
+
+def _repeat_methods(die: Size, dice: int) -> dict[Callable[[Ways, int], Ways], float]:
+    pool = die.repeated(dice)
+    half = pool.span * (pool.bits + 8) / 2
+    return {
+        _repeat_by_adding: dice * combine_work(pool, die),
+        _repeat_packed: pool.span * (300 + pool.bits) + 1.2 * multiply_work(half, half),
+        _repeat_by_recurrence: pool.span * (die.totals + 4) * (150 + multiply_work(pool.bits, die.bits)),
+    }
+
+
+def repeat_work(die: Size, dice: int, plain: bool) -> float:
+    if plain or dice == 1:
+        pool = die.repeated(dice)
+        return pool.totals * (500 + pool.bits / 3)
+    return min(_repeat_methods(die, dice).values())

@@ -1,0 +1,17 @@
+"""The errors that xlgen reports. Each message names the cause and the fix."""
+
+
+class XlgenError(Exception):
+    """Base of every error that xlgen raises on purpose."""
+
+    exit_status = 2
+
+
+class RangeError(XlgenError):
+    """A number that makes no sense or is past a limit: #NUM! in a cell."""
+
+
+class RefusedError(XlgenError):
+    """The input is sound, but a check failed or the machine refused."""
+
+    exit_status = 1

@@ -1,0 +1,1 @@
+"""Named game rules, built on ``dice`` and the standard library alone."""
