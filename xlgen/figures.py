@@ -20,6 +20,10 @@ class Form(IntEnum):
     CHANCE = auto()
     FINE = auto()
     """A chance with two decimals."""
+    SHARE = auto()
+    """A chance that was typed, and is shown as typed."""
+    PLAIN = auto()
+    """Any number or truth value among the workings."""
     TINY = auto()
     """A chance in a working grid, which turns to an exponent when it is small."""
     CERTAIN = auto()
@@ -77,6 +81,8 @@ def show(value: Value, form: Form) -> str:
         return value or ""
     if form in (Form.CHANCE, Form.FINE):
         return percent(value, 1 if form is Form.CHANCE else 2) if value else IMPOSSIBLE
+    if form is Form.SHARE:
+        return f"{float(value) * 100:.10g}%"
     if form is Form.COUNT:
         return large(value) if value else IMPOSSIBLE
     if form is Form.ONE_IN:

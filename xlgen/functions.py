@@ -79,7 +79,9 @@ def _comparison(value: object) -> str:
     else:
         spelling = "0" if value == 0 else "1" if value == 1 else "?"
     if spelling not in SPELLINGS:
-        raise XlgenError(f"{value!r} is no comparison. Use =, >=, <=, >, <, <>, exactly, at least or at most.")
+        raise XlgenError(
+            f"{value!r} is no comparison. Use =, >=, <=, >, <, <>, exactly, at least or at most."
+        )
     return SPELLINGS[spelling]
 
 
@@ -231,7 +233,9 @@ class Function:
         if height == width == 1:
             single: Result = self._one(call, [grid[0][0] for grid in grids])
             return single
-        if self.spills or any(len(grid) not in (1, height) or len(grid[0]) not in (1, width) for grid in grids):
+        if self.spills or any(
+            len(grid) not in (1, height) or len(grid[0]) not in (1, width) for grid in grids
+        ):
             return CellError.VALUE
         if height * width > MAX_CELLS:
             return CellError.NUM
@@ -282,7 +286,11 @@ FUNCTIONS = {
             "ROLLPROB",
             'The chance of a total on any roll, as in ROLLPROB("4d6kh3",15,">="), or that a test holds, '
             'as in ROLLPROB("3d6>2d8").',
-            (_ROLL, Argument("total", "The total to compare with. Leave it out for a test.", True), _COMPARISON),
+            (
+                _ROLL,
+                Argument("total", "The total to compare with. Leave it out for a test.", True),
+                _COMPARISON,
+            ),
             _Call.rollprob,
         ),
         Function("ROLLMEAN", 'The mean of any roll. ROLLMEAN("3d6") is 10.5.', (_ROLL,), _Call.rollmean),

@@ -20,9 +20,7 @@ from xlgen.dice.tree import Condition, Dice, Keep, Node, Operation
 from xlgen.errors import RangeError, XlgenError
 
 # One character for one, so that a position means the same in the typed text.
-_PLAIN = str.maketrans(
-    string.ascii_uppercase + "−–‑×·÷\u200b\ufeff", string.ascii_lowercase + "---**/  "
-)
+_PLAIN = str.maketrans(string.ascii_uppercase + "−–‑×·÷\u200b\ufeff", string.ascii_lowercase + "---**/  ")
 _SPELLINGS = {"≥": ">=", "=>": ">=", "≤": "<=", "=<": "<=", "≠": "<>", "!=": "<>", "==": "="}
 
 

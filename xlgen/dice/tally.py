@@ -81,16 +81,13 @@ class Tally:
         return math.sqrt(self.variance)
 
     @property
-    def skew(self) -> float | None:
-        """None for a roll that has a single total."""
-        if not self.variance:
-            return None
+    def skew(self) -> float:
         third = self._moment(3)
         return math.sqrt(third**2 / self.variance**3) * (-1 if third < 0 else 1)
 
     @property
-    def excess_kurtosis(self) -> Fraction | None:
-        return self._moment(4) / self.variance**2 - 3 if self.variance else None
+    def excess_kurtosis(self) -> Fraction:
+        return self._moment(4) / self.variance**2 - 3
 
     @property
     def modes(self) -> list[int]:

@@ -1,0 +1,181 @@
+"""``xlgen check``: recalculates a saved workbook, and finds every live cell that is wrong."""
+
+from __future__ import annotations
+
+import io
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import openpyxl
+from openpyxl.utils import range_boundaries
+from openpyxl.worksheet.worksheet import Worksheet
+
+from xlgen import ledger, recalculate
+from xlgen.compare import Difference, bad_status, differences, shown
+from xlgen.errors import RefusedError, XlgenError
+from xlgen.model import Area, Rows, Sheet, address, cut
+from xlgen.recipe import sheet_options
+from xlgen.sheets import lay_out
+from xlgen.sheets.options import OptionError, Tabs
+
+_LARGE = 1_000_000
+_REFERENCE = re.compile(r".*!(\$[A-Z]+\$\d+(?::\$[A-Z]+\$\d+)?)")
+_NUMBER = re.compile(r"(?<![\w.$])\d+\.?\d*(?:E[-+]?\d+)?")
+
+
+class Report(NamedTuple):
+    cells: int
+    differences: list[Difference]
+
+
+def check(path: Path, engine: str = "builtin", say: Callable[[str], None] = lambda message: None) -> Report:
+    """``say`` hears of long steps."""
+    data, book = _open(path, say)
+    saved = [_Saved(sheet) for sheet in book.worksheets if ledger.LEDGER in sheet.defined_names]
+    cells = sum(sheet.cells for sheet in saved)
+    if not any(sheet.ledger.slack for sheet in saved):
+        raise RefusedError(
+            f"{path} has nothing to check: no sheet in it has xlgen's live cells and exact values."
+        )
+    results = recalculate.ENGINES[engine](data, {sheet.name: sheet.extent for sheet in saved})
+    layouts = _Layouts()
+    found = {sheet: list(sheet.differences(results[sheet.name], layouts)) for sheet in saved}
+    # About only repeats the other sheets' verdicts, so it is heard when they have nothing to say.
+    listed = [each for sheet in saved if sheet.ledger.options for each in found[sheet]]
+    return Report(cells, listed or [each for sheet in saved for each in found[sheet]])
+
+
+def _open(path: Path, say: Callable[[str], None]) -> tuple[bytes, openpyxl.Workbook]:
+    try:
+        data = path.read_bytes()
+    except (FileNotFoundError, IsADirectoryError):
+        raise XlgenError(f"There is no file {path}. Give the path of an .xlsx workbook.") from None
+    except OSError as error:
+        raise RefusedError(f"Cannot read {path}: {error.strerror}. Close it and try again.") from None
+    if len(data) > _LARGE:
+        say(f"Reading and recalculating {path}; a workbook of this size takes a while")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return data, openpyxl.load_workbook(io.BytesIO(data))
+    except Exception:  # A damaged or foreign file can raise almost anything in openpyxl.
+        raise XlgenError(
+            f"{path} is not an .xlsx workbook, or is damaged. Save it as .xlsx and try again."
+        ) from None
+
+
+class _Layouts:
+    """Lays sheets out again, once for all the sheets of one [[sheet]] table."""
+
+    def __init__(self) -> None:
+        self._last: tuple[dict[str, object], list[Sheet]] | None = None
+
+    def get(self, options: dict[str, object], part: int) -> Sheet:
+        if not self._last or self._last[0] != options:
+            self._last = options, lay_out(sheet_options(options), Tabs())
+        return self._last[1][part]
+
+
+class _Saved:
+    """A sheet of the saved workbook."""
+
+    def __init__(self, sheet: Worksheet) -> None:
+        self.sheet, self.name = sheet, sheet.title
+        self.areas: dict[str, Area] = {}
+        for name, defined in sheet.defined_names.items():
+            if reference := _REFERENCE.fullmatch(defined.attr_text):
+                left, top, right, bottom = (int(edge or 0) for edge in range_boundaries(reference[1]))
+                self.areas[name] = Area(top, left, bottom, right)
+        try:
+            self.ledger = ledger.read(sheet.defined_names[ledger.LEDGER].attr_text)
+        except (ValueError, TypeError, KeyError):
+            raise RefusedError(
+                f"The name {ledger.LEDGER} on {self.name} is damaged. Build the file again."
+            ) from None
+        if self.ledger.version > ledger.VERSION:
+            raise XlgenError("A newer xlgen wrote this workbook. Upgrade xlgen to check it.")
+        edges = [Area(1, 1, sheet.max_row, sheet.max_column), *self.areas.values()]
+        self.extent = Area(1, 1, max(area.bottom for area in edges), max(area.right for area in edges))
+        live = (area.shape for name, area in self.areas.items() if name.startswith(ledger.LIVE))
+        self.cells = sum(height * width for height, width in live)
+
+    def differences(self, rows: Rows, layouts: _Layouts) -> Iterator[Difference]:
+        blocks = [kind + key for key in self.ledger.slack for kind in (ledger.LIVE, ledger.EXACT)]
+        lost = [name for name in (*blocks, *self.ledger.inputs, ledger.STATUS) if name not in self.areas]
+        if lost:
+            yield Difference(self.name, "A1", f"the cells named {', '.join(lost)} were deleted")
+            return
+        found: dict[str, Difference] = {}
+        options = self.ledger.options
+        built = layouts.get(options, self.ledger.part) if options else None
+        for difference in (*self._edits(built), *self._values(rows, layouts)):
+            earlier = found.get(difference.cell)
+            both = f"{earlier.problem}; it {difference.problem}" if earlier else difference.problem
+            found[difference.cell] = difference._replace(problem=both)
+        yield from found.values() or bad_status(self.name, self.areas[ledger.STATUS], rows)
+
+    def _edits(self, built: Sheet | None) -> Iterator[Difference]:
+        """Formulas that were changed or typed over, even where the value is still right."""
+        unmoved = built and all(self.areas.get(name) == area for name, area in ledger.areas(built).items())
+        if built and unmoved and ledger.layout_digest(built) == self.ledger.layout:
+            expected = list(built.formulas())
+        else:  # Cells were moved, or another release laid them out: only their being formulas is known.
+            live = (
+                area for name, area in self.areas.items() if name.startswith((ledger.LIVE, ledger.STATUS))
+            )
+            expected = [(row, column, "") for area in live for row, column in area.places()]
+        for row, column, formula in expected:
+            cell = self.sheet.cell(row, column)
+            text = str(getattr(cell.value, "text", cell.value))
+            if cell.data_type != "f":
+                yield Difference(self.name, address(row, column), "its formula was typed over or deleted")
+            elif formula and text[1:] != formula and _canonical(text[1:]) != _canonical(formula):
+                yield Difference(self.name, address(row, column), f"its formula was changed to {text}")
+
+    def _values(self, rows: Rows, layouts: _Layouts) -> Iterator[Difference]:
+        options, now = self.ledger.options or {}, None
+        held = {key: _held(cut(rows, self.areas[key])) for key in self.ledger.inputs}
+        try:
+            for key, value in held.items():
+                if value is None or (
+                    isinstance(value, str)
+                    and isinstance(options[key], int | float)
+                    and not isinstance(options[key], bool)
+                ):
+                    raise OptionError(key, "enter a value of the kind that the hint beside it names")
+            if held and sheet_options(options | held) != sheet_options(options):
+                now = layouts.get(options | held, self.ledger.part)
+        except OptionError as error:
+            area = self.areas.get(error.key, self.areas[ledger.STATUS])
+            value = shown(cut(rows, area)[0][0]) if area.shape == (1, 1) else "not valid"
+            yield Difference(self.name, area.corner, f"the input {error.key} is {value}: {error}")
+            return
+        for key, slack in self.ledger.slack.items():
+            live, exact = self.areas[ledger.LIVE + key], self.areas[ledger.EXACT + key]
+            truth = cut(rows, exact)
+            if now and now.pairs[key].follows:
+                exact, truth = now.pairs[key].exact, now.values(now.pairs[key].exact)
+            if exact.shape == live.shape:
+                yield from differences(self.name, live, cut(rows, live), truth, slack)
+            else:
+                yield Difference(
+                    self.name, live.corner, "rows or columns of this table were added or deleted"
+                )
+
+
+def _held(cells: Rows) -> Any:
+    """An input as a recipe would give it."""
+    if len(cells) == len(cells[0]) == 1:
+        return cells[0][0]
+    return [value for row in cells for value in row if value is not None]
+
+
+def _canonical(formula: str) -> str:
+    """A formula without the changes of spelling that programs make when they save."""
+    text = ledger.SHEET_PREFIX.sub("", formula).upper().replace(" ", "")
+    text = _NUMBER.sub(
+        lambda number: repr(float(number[0])), text.replace("TRUE()", "TRUE").replace("FALSE()", "FALSE")
+    )
+    return re.sub(r"(\$?[A-Z]+\$?\d+):\1(?!\d)", r"\1", text)

@@ -1,0 +1,92 @@
+"""A build: lay out, write, recalculate, compare, and only then move the files into place."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from itertools import islice
+from pathlib import Path
+
+from xlgen import files, recalculate
+from xlgen.compare import against_model
+from xlgen.errors import RefusedError, XlgenError
+from xlgen.hosts import lambdas
+from xlgen.model import Book
+from xlgen.recipe import Recipe
+from xlgen.writers import xlsx
+
+HANDOUTS = {"pdf": "pdf", "html": "html", "md": "markdown", "bbcode": "bbcode"}
+"""Each handout's extension, and its module in ``writers``."""
+FORMATS = ("xlsx", *HANDOUTS)
+_LONG = 50_000
+"""The number of live cells from which a build reports its steps."""
+
+
+def read_formats(formats: str | Iterable[str]) -> list[str]:
+    listed = re.split(r"[,;\s]+", formats if isinstance(formats, str) else ",".join(formats))
+    names = [name.lower().lstrip(".").replace("markdown", "md") for name in listed if name]
+    for name in names or ["an empty list"]:
+        if name not in FORMATS:
+            raise XlgenError(
+                f"Unknown format: {name}. Choose from {', '.join(FORMATS)}, with commas between."
+            )
+    return list(dict.fromkeys(names))
+
+
+def build(
+    recipes: Sequence[Recipe],
+    out_dir: str | os.PathLike[str],
+    formats: str | Iterable[str],
+    force: bool,
+    say: Callable[[str], None] = lambda message: None,
+) -> list[Path]:
+    """Write all the files or none. ``say`` hears of long steps, and of handouts that are left out."""
+    wanted, folder = read_formats(formats), Path(out_dir)
+    plans: dict[str, tuple[Recipe, dict[str, Path]]] = {}
+    for recipe in recipes:
+        other = plans.get(recipe.stem.casefold(), (recipe,))[0]
+        if other.source != recipe.source:
+            raise XlgenError(
+                f"{other.source.name} and {recipe.source.name} would write the same files. Rename one."
+            )
+        own = [name for name in wanted if name == "xlsx" or any(kind.HANDOUT for kind, _ in recipe.sheets)]
+        if own != wanted:
+            reason = f'{recipe.source.name} has working grids only, so no handout. Add kind = "cheat-sheet" for one.'
+            if not own:
+                raise XlgenError(reason)
+            say(reason)
+        plans[recipe.stem.casefold()] = recipe, {name: folder / f"{recipe.stem}.{name}" for name in own}
+    files.ensure_replaceable((path for _, paths in plans.values() for path in paths.values()), force)
+
+    made: dict[Path, bytes] = {}
+    for recipe, paths in plans.values():
+        progress = say if recipe.cells >= _LONG else lambda message: None
+        progress(f"{recipe.stem}: working out about {recipe.cells:,} cells")
+        book = recipe.book()
+        for name in sorted(paths, key="xlsx".__eq__):  # A handout can still refuse, so it goes first.
+            progress(f"{recipe.stem}: writing {'and checking ' * (name == 'xlsx')}{paths[name].name}")
+            with files.refusals(paths[name]):
+                if name == "xlsx":
+                    made[paths[name]] = workbook(book, recipe.settings.functions)
+                else:
+                    with recipe.source.blame():
+                        made[paths[name]] = import_module(f"xlgen.writers.{HANDOUTS[name]}").write(book)
+    files.write_all(made, force)
+    return [path for _, paths in plans.values() for path in paths.values()]
+
+
+def workbook(book: Book, functions: bool) -> bytes:
+    """The .xlsx file with every formula's result stored, after those matched the exact values."""
+    draft = xlsx.Draft(book, lambdas.defined_names() if functions else {})
+    results = recalculate.builtin(
+        draft.without_results(), {sheet.name: sheet.extent for sheet in book.sheets}
+    )
+    found = (difference for sheet in book.sheets for difference in against_model(sheet, results[sheet.name]))
+    if first := list(islice(found, 5)):
+        raise RefusedError(
+            "The workbook failed its own check, so nothing was written. This is a fault in xlgen: please report "
+            "it with your recipe.\n" + "\n".join(map(str, first))
+        )
+    return draft.with_results(results)

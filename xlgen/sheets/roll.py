@@ -1,0 +1,199 @@
+"""One roll in full, and several rolls side by side."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from statistics import NormalDist
+
+from xlgen import summary
+from xlgen.dice.evaluate import solve
+from xlgen.dice.notation import parse
+from xlgen.dice.tally import Tally
+from xlgen.dice.tree import is_test
+from xlgen.dice.words import reading
+from xlgen.figures import Form, large, odds
+from xlgen.model import Mark, Series, Sheet
+from xlgen.sheets import rolls
+from xlgen.sheets.blocks import UNDERFLOW
+from xlgen.sheets.grid import Column, Grid, Here, Live, labels
+from xlgen.sheets.options import Options, Rolls, Seed, Tabs
+from xlgen.sheets.page import Page
+
+_MOST_BARS = 120
+_OVERLAYS: dict[str, Mark] = {"Normal curve": "line", "Simulated": "dots"}
+
+
+def _line(totals: Sequence[int]) -> Mark:
+    return "dotted line" if len(totals) <= _MOST_BARS else "line"
+
+
+def observed(chances: Sequence[Fraction], seen: Sequence[int], rolled: int) -> list[Column]:
+    """Simulated shares, and how far from the exact chance such a share typically lies."""
+    from xlgen.simulate import standard_error
+
+    errors = [standard_error(chance, rolled) for chance in chances]
+    return [
+        Column("Simulated", [Fraction(count, rolled) for count in seen], form=Form.FINE, shade=""),
+        Column("Sampling error ±", errors, form=Form.FINE, shade="", handout=False),
+    ]
+
+
+def simulated(rolled: int, seed: int) -> str:
+    return f" Simulated: {rolled:,} rolls with seed {seed}." if rolled else ""
+
+
+def _tail(source: int, step: int) -> Live:
+    """A running sum of the column ``source``, from the far end of the table."""
+
+    def live(here: Here) -> str:
+        if not 0 <= here.row - step < here.grid.area.shape[0]:
+            return "1"
+        rest = f"+{here.near(step)}" if 0 <= here.row + step < here.grid.area.shape[0] else ""
+        return f"MIN(1,{here.beside(source)}{rest})"
+
+    return live
+
+
+def _one_in(chance: Fraction) -> Fraction | str:
+    return 1 / chance if chance > 1e-300 else large(1 / chance)
+
+
+class Roll(Options):
+    roll: str = "3d6"
+    simulate: Rolls = 0
+    seed: Seed = 1
+
+    def cells(self) -> int:
+        return 6 * rolls.bounds("roll", [self.roll])[0].totals
+
+    def sheets(self, tabs: Tabs) -> list[Sheet]:
+        node, roll = parse(self.roll), rolls.tidy(self.roll)
+        tally = solve(node)
+        columns = self._columns(tally)
+        normal = _normal_curve(tally)
+        if normal:
+            columns.append(Column("Normal curve", normal, form=Form.FINE, shade="", handout=False))
+        if self.simulate:
+            from xlgen.simulate import simulate
+
+            seen = simulate(node, self.simulate, self.seed)
+            chances = [tally.chance("=", total) for total in tally.totals]
+            columns += observed(chances, [seen[total] for total in tally.totals], self.simulate)
+        sentence = reading(node) + simulated(self.simulate, self.seed)
+        page = Page(self, tabs.take(self.name or roll), roll, sentence, columns=11, first=9, width=11)
+        if is_test(node):
+            page.fact("Chance that it holds", tally.chance("=", 1), Form.CHANCE)
+        self._moments(page, tally, lambda: table)
+        for label, value, form in summary.shape(tally):
+            page.fact(label, value, form, handout=label not in summary.QUANTILES or label == "Median")
+        if normal:
+            gap = max(
+                abs(curve - tally.ways[t] / tally.outcomes)
+                for t, curve in zip(tally.totals, normal, strict=True)
+            )
+            page.fact("Largest gap to the normal curve", gap, Form.FINE)
+        place = page.canvas.room_for_chart()
+        table: Grid = page.table("totals", "Every total", columns)
+        even = len(tally.totals) == tally.totals[-1] - tally.totals[0] + 1 <= _MOST_BARS
+        series = [Series("Exact", table.column(3), "bars" if even else _line(tally.totals))]
+        heads = [column.head for column in columns]
+        series += [
+            Series(h, table.column(heads.index(h)), mark) for h, mark in _OVERLAYS.items() if h in heads
+        ]
+        page.canvas.chart("Chance of each total", "Total", table.labels, *series, place=place)
+        return [page.finish()]
+
+    @staticmethod
+    def _columns(tally: Tally) -> list[Column]:
+        totals, short = tally.totals, tally.outcomes < 10**15
+        chances = [tally.chance("=", total) for total in totals]
+        share: Live = lambda here: f"{here.beside(1)}/{tally.outcomes}"  # noqa: E731
+        exactly = Column("Exactly", chances, share if short else None, Form.FINE, "exactly", UNDERFLOW)
+        at_least = Column("At least", [tally.chance(">=", t) for t in totals], _tail(3, 1), slack=UNDERFLOW)
+        return [
+            labels("Total", totals),
+            Column("Ways", list(tally.ways.values()), form=Form.COUNT, handout=tally.outcomes < 10**7),
+            Column("Fraction", [str(chance) for chance in chances], form=Form.WHOLE, handout=False),
+            exactly,
+            Column("1 in", [_one_in(chance) for chance in chances], form=Form.ONE_IN),
+            Column("Odds for", [odds(chance) for chance in chances], form=Form.WHOLE, handout=False),
+            at_least,
+            replace(
+                at_least, head="At most", values=[tally.chance("<=", t) for t in totals], live=_tail(3, -1)
+            ),
+        ]
+
+    @staticmethod
+    def _moments(page: Page, tally: Tally, table: Callable[[], Grid]) -> None:
+        size = max(1, abs(tally.totals[0]), abs(tally.totals[-1]))
+        slack = 10.0 ** (len(str(size)) - 11)
+        page.answer(
+            "mean",
+            f"Mean{summary.fraction(tally.mean)}",
+            tally.mean,
+            lambda: f"SUMPRODUCT({table().labels},{table().column(3)})",
+            Form.DECIMAL,
+            slack,
+        )
+        page.answer(
+            "deviation",
+            "Standard deviation",
+            tally.deviation,
+            lambda: f"SQRT(SUMPRODUCT(({table().labels}-mean)*({table().labels}-mean),{table().column(3)}))",
+            Form.DECIMAL,
+            slack,
+        )
+
+
+def _normal_curve(tally: Tally) -> list[float]:
+    """The density of the normal curve with the same mean and spread, times the step between totals."""
+    step = math.gcd(*(b - a for a, b in pairwise(tally.totals)))
+    if len(tally.totals) < 3 or tally.deviation < step / 2:
+        return []
+    curve = NormalDist(0, tally.deviation)
+    return [max(1e-300, step * curve.pdf(float(total - tally.mean))) for total in tally.totals]
+
+
+class Compare(Options):
+    rolls: tuple[str, ...] = ("2d6", "1d12")
+
+    def cells(self) -> int:
+        return 2 * len(self.rolls) * rolls.rows(rolls.bounds("rolls", self.rolls))
+
+    def sheets(self, tabs: Tabs) -> list[Sheet]:
+        nodes = [parse(roll) for roll in self.rolls]
+        named = [(rolls.tidy(roll), solve(node)) for roll, node in zip(self.rolls, nodes, strict=True)]
+        totals, count = sorted({total for _, tally in named for total in tally.totals}), len(named)
+        sentence = " ".join(f"{roll}: {reading(node)}" for (roll, _), node in zip(named, nodes, strict=True))
+        page = Page(
+            self, tabs.take(self.name or "Compare"), "Rolls compared", sentence, columns=max(9, 2 * count + 3)
+        )
+        overview = [
+            labels("Roll", (roll for roll, _ in named), Form.TEXT),
+            Column("Mean", [tally.mean for _, tally in named], form=Form.DECIMAL),
+            Column("Standard deviation", [tally.deviation for _, tally in named], form=Form.DECIMAL),
+            labels("Lowest", (tally.totals[0] for _, tally in named)),
+            labels("Median", (tally.quantile(Fraction(1, 2)) for _, tally in named)),
+            labels("Highest", (tally.totals[-1] for _, tally in named)),
+        ]
+        page.table("overview", "At a glance", overview)
+        place = page.canvas.room_for_chart()
+        exact = [Column(roll, [tally.chance("=", t) for t in totals]) for roll, tally in named]
+        exactly = page.table("exactly", "Exactly this total", [labels("Total", totals), *exact])
+
+        def at_least(here: Here) -> str:
+            rest = f"+{here.near(1)}" if here.row + 1 < len(totals) else ""
+            return f"MIN(1,{exactly.at(here.row, here.column).relative}{rest})"
+
+        tails = [
+            Column(r, [tally.chance(">=", t) for t in totals], at_least, slack=UNDERFLOW)
+            for r, tally in named
+        ]
+        page.table("at_least", "At least this total", [labels("Total", totals), *tails], beside=True)
+        series = [Series(roll, exactly.column(j), _line(totals)) for j, (roll, _) in enumerate(named, 1)]
+        page.canvas.chart("Chance of each total", "Total", exactly.labels, *series, place=place)
+        return [page.finish()]

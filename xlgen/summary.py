@@ -1,0 +1,42 @@
+"""The statistics of a roll, as the terminal and the roll sheets list them."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from xlgen.dice.tally import Tally
+from xlgen.figures import Form, Value
+
+QUANTILES = {
+    "5th percentile": Fraction(1, 20),
+    "Lower quartile": Fraction(1, 4),
+    "Median": Fraction(1, 2),
+    "Upper quartile": Fraction(3, 4),
+    "95th percentile": Fraction(19, 20),
+}
+
+
+def has_shape(tally: Tally) -> bool:
+    """Whether skew and kurtosis exist and fit a float: a roll that is all but constant has neither."""
+    return tally.variance > 1e-100
+
+
+def fraction(value: Fraction) -> str:
+    """The exact value in brackets, where that is short and says more than the decimal."""
+    return f" ({value})" if 1 < value.denominator < 10**6 and abs(value) < 10**6 else ""
+
+
+def shape(tally: Tally) -> list[tuple[str, Value, Form]]:
+    """Everything but the mean and the standard deviation, as (label, value, form)."""
+    modes = tally.modes
+    most = "all alike" if len(modes) == len(tally.totals) > 1 else ", ".join(map(str, modes[:3]))
+    more = ", …" if 3 < len(modes) < len(tally.totals) else ""
+    lines: list[tuple[str, Value, Form]] = [
+        ("Most likely total", modes[0] if len(modes) == 1 else most + more, Form.WHOLE),
+        ("Its chance", tally.chance("=", modes[0]), Form.CHANCE),
+    ]
+    if has_shape(tally):
+        kurtosis = tally.excess_kurtosis
+        lines.append(("Skew", tally.skew, Form.DECIMAL))
+        lines.append((f"Excess kurtosis{fraction(kurtosis)}", kurtosis, Form.DECIMAL))
+    return lines + [(label, tally.quantile(share), Form.WHOLE) for label, share in QUANTILES.items()]

@@ -1,0 +1,1 @@
+"""From the model to files. A writer knows no sheet kind."""

@@ -1,0 +1,32 @@
+"""The handout as BBCode, for forums."""
+
+from __future__ import annotations
+
+from xlgen import seal
+from xlgen.model import Book
+from xlgen.writers.handout import LEGEND, Shown, paragraphs, sections
+
+
+def _text(text: str) -> str:
+    """Forums share no escape, but none reads a tag whose bracket is followed by a zero-width space."""
+    return text.replace("[", "[\u200b")
+
+
+def _bold(text: str) -> str:
+    return f"[b]{_text(text)}[/b]" if text else ""
+
+
+def _table(table: Shown) -> str:
+    rows = [list(map(_bold, table.heads)), *([_bold(row[0]), *row[1:]] for row in table.rows)]
+    lines = ("[tr]" + "".join(f"[td]{cell}[/td]" for cell in row) + "[/tr]" for row in rows)
+    return "[table]" + "\n".join(lines) + "[/table]"
+
+
+def write(book: Book) -> bytes:
+    blocks = [[f"[u]{_bold(book.title)}[/u]", *map(_text, paragraphs(book.note)), LEGEND]]
+    for section in sections(book):
+        settings = (f"{_bold(label)} {_text(text)}" for label, text in section.settings)
+        blocks.append([f"[u]{_bold(section.title)}[/u]", *map(_text, section.paragraphs), *settings])
+        blocks += [[_bold(table.title), _table(table), table.remark] for table in section.tables]
+    blocks.append([f"[i]Made with {seal.BLANK}[/i]\n"])
+    return "\n\n".join("\n".join(filter(None, lines)) for lines in blocks).encode()

@@ -1,0 +1,115 @@
+"""A book's presentation tables as text, which every handout format then only has to mark up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from importlib import resources
+from typing import NamedTuple
+
+from xlgen.figures import IMPOSSIBLE, Form, Value, show
+from xlgen.model import Book, Figures, Table
+
+LEGEND = f"Percentages are exact chances, rounded. 100% is certain, and {IMPOSSIBLE} is impossible."
+SHADES = 10
+_LONG = 60
+"""From so many rows on, a table loses the rows at its ends that say nothing new."""
+_ACROSS = 80
+"""The most characters across a table; a wider one is split."""
+_MOST_COLUMNS = 10
+
+
+class Shown(NamedTuple):
+    title: str
+    heads: list[str]
+    rows: list[list[str]]
+    shades: list[list[int]]
+    """From 0 to SHADES, for each cell."""
+    remark: str
+
+
+class Section(NamedTuple):
+    title: str
+    paragraphs: list[str]
+    settings: list[tuple[str, str]]
+    """The inputs and the answers, each as a label and one line."""
+    tables: list[Shown]
+
+
+def template(name: str) -> str:
+    return (resources.files("xlgen.templates") / "handout" / name).read_text(encoding="utf-8")
+
+
+def sections(book: Book) -> list[Section]:
+    return [
+        Section(
+            sheet.title,
+            [sheet.sentence, *paragraphs(sheet.note)],
+            _listed("Inputs.", sheet.handout.inputs) + _listed("Answers.", sheet.handout.answers),
+            [shown for table in sheet.handout.tables for shown in _shown(table)],
+        )
+        for sheet in book.sheets
+        if sheet.handout.tables
+    ]
+
+
+def paragraphs(note: str) -> list[str]:
+    return [line.strip() for line in note.split("\n") if line.strip()]
+
+
+def _listed(heading: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(heading, " · ".join(f"{label}: {value}" for label, value in pairs))] if pairs else []
+
+
+def _shown(table: Table) -> Iterator[Shown]:
+    first, *rest = table.columns
+    numbers = range(len(first.values))
+    tops = {
+        scale: max(_size(value) for column in rest if column.shade == scale for value in column.values) or 1
+        for scale in {column.shade for column in rest} - {""}
+    }
+    texts = [[show(value, column.form) for value in column.values] for column in table.columns]
+    for part in _parts([max(map(len, column)) + 2 for column in texts]):
+        columns = [table.columns[j] for j in part]
+        kept = _telling(numbers, [texts[j] for j in part if table.columns[j].shade])
+        remark = ""
+        if kept != numbers:
+            ends = f"{texts[0][kept[0]]} and above {texts[0][kept[-1]]}"
+            remark = f"Rows below {ends} are left out: each chance there rounds to 0% or 100%."
+        yield Shown(
+            table.title,
+            [show(column.head, Form.WHOLE) for column in columns],
+            [[texts[j][i] for j in part] for i in kept],
+            [[_shade(column, i, tops) for column in columns] for i in kept],
+            remark,
+        )
+
+
+def _size(value: Value) -> float:
+    return float(value or 0)
+
+
+def _shade(column: Figures, row: int, tops: dict[str, float]) -> int:
+    return round(SHADES * _size(column.values[row]) / tops[column.shade]) if column.shade in tops else 0
+
+
+def _parts(widths: list[int]) -> Iterator[list[int]]:
+    """The columns of each part of a table; all parts repeat column 0."""
+    part = [0]
+    for number in range(1, len(widths)):
+        full = len(part) == _MOST_COLUMNS or sum(widths[j] for j in (*part, number)) > _ACROSS
+        if full and len(part) > 1:
+            yield part
+            part = [0]
+        part.append(number)
+    yield part
+
+
+def _telling(rows: range, chances: list[list[str]]) -> range:
+    if len(rows) <= _LONG:
+        return rows
+    telling = [
+        i
+        for i in rows
+        if any(column[i][0] not in f"<>{IMPOSSIBLE}" and column[i] != "100%" for column in chances)
+    ]
+    return rows[max(0, telling[0] - 1) : telling[-1] + 2] if telling else rows

@@ -1,0 +1,60 @@
+"""How each role and form looks in a workbook, and the colours that the handouts share."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from xlgen.figures import IMPOSSIBLE, Form
+from xlgen.model import Role
+
+INK, PALE, SHADE, RULE = "1F3A5F", "E8EDF4", "9CC0E4", "D3D9E1"
+GREY, QUIET = "595959", "F3F3F3"
+SERIES = ("6F9FD0", "C2571A", "1A1A1A", "2E8B57", "8E5BA6", "B8860B")
+
+NUMBER_FORMATS = {
+    Form.TEXT: "General",
+    Form.PLAIN: "General",
+    Form.WHOLE: "0",
+    Form.SIGNED: "+0;-0;0",
+    Form.COUNT: f'[=0]"{IMPOSSIBLE}";[>=1000000000000000]0.0000000000E+00;#,##0',
+    Form.DECIMAL: "[>=1000000000000]0.00E+00;#,##0.00",
+    Form.ONE_IN: "[<100]0.0;[<1000000000000]#,##0;0.00E+00",
+    Form.CHANCE: '[<0.0005]"<0.1%";[>=0.9995]">99.9%";0.0%',
+    Form.FINE: '[<0.00005]"<0.01%";[>=0.99995]">99.99%";0.00%',
+    Form.SHARE: "0.00%",
+    Form.TINY: f'[=0]"{IMPOSSIBLE}";[<0.00005]0.0E+00;0.00%',
+    Form.CERTAIN: "0%",
+    Form.IMPOSSIBLE: f'[=0]"{IMPOSSIBLE}";0.0%',
+}
+
+
+class Look(NamedTuple):
+    colour: str = "000000"
+    fill: str = ""
+    bold: bool = False
+    italic: bool = False
+    size: int = 11
+    wrap: bool = False
+    table: bool = False
+    """Whether the cell is part of a table: ruled below, and with its numbers to the right."""
+
+
+LOOKS = {
+    Role.TITLE: Look(INK, bold=True, size=16, wrap=True),
+    Role.HEADING: Look(INK, bold=True, size=12),
+    Role.NOTE: Look("404040", wrap=True),
+    Role.TEXT: Look(),
+    Role.ASIDE: Look(wrap=True),
+    Role.HINT: Look(GREY, size=10),
+    Role.LINK: Look("0B5CAD"),
+    Role.HEAD: Look("FFFFFF", INK, bold=True, wrap=True, table=True),
+    Role.QUIET_HEAD: Look("FFFFFF", "6B7280", bold=True, wrap=True, table=True),
+    Role.LABEL: Look(INK, PALE, bold=True, table=True),
+    Role.INPUT: Look("0000CC", "FFF9DB", table=True),
+    Role.ANSWER: Look(INK, PALE, bold=True, table=True),
+    Role.LIVE: Look(table=True),
+    Role.GIVEN: Look(table=True),
+    Role.EXACT: Look("404040", QUIET, italic=True, table=True),
+    Role.WORK: Look("404040", table=True),
+    Role.CHECK: Look("1E6B3A", bold=True, wrap=True),
+}

@@ -1,0 +1,32 @@
+"""The handout as Markdown, with pipe tables that also line up as plain text."""
+
+from __future__ import annotations
+
+import re
+
+from xlgen import seal
+from xlgen.model import Book
+from xlgen.writers.handout import LEGEND, Shown, paragraphs, sections
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|#$~&]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=^\d{3})[.)]|(?<=^\d{4})[.)]")
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _table(table: Shown) -> str:
+    rows = [[_text(head) for head in table.heads], *([_text(row[0]), *row[1:]] for row in table.rows)]
+    widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * (width - 1) + ":" for width in widths])
+    return "\n".join("| " + " | ".join(map(str.rjust, row, widths)) + " |" for row in rows)
+
+
+def write(book: Book) -> bytes:
+    blocks = [f"# {_text(book.title)}", *map(_text, paragraphs(book.note)), LEGEND]
+    for section in sections(book):
+        blocks += [f"## {_text(section.title)}", *map(_text, section.paragraphs)]
+        blocks += [f"**{label}** {_text(text)}" for label, text in section.settings]
+        for table in section.tables:
+            blocks += [table.title and f"### {_text(table.title)}", _table(table), table.remark]
+    return "\n\n".join(filter(None, [*blocks, f"<!-- {seal.BLANK} -->\n"])).encode()
