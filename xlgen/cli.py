@@ -75,9 +75,10 @@ def _check(arguments: argparse.Namespace) -> None:
 
 
 def _addin(arguments: argparse.Namespace) -> None:
-    from xlgen.hosts.install import make_addin
+    from xlgen.hosts import install
 
-    make_addin(arguments.program, Path(arguments.out_dir), arguments.install, print)
+    make = install.excel if arguments.program == "excel" else install.libreoffice
+    make(Path(arguments.out_dir), arguments.install, print)
 
 
 def _whole(text: str) -> int:

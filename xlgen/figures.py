@@ -88,5 +88,5 @@ def show(value: Value, form: Form) -> str:
     if form is Form.ONE_IN:
         return one_in(value)
     if form is Form.DECIMAL:
-        return decimal(value, 2) if abs(value) < 10**12 else ("-" if value < 0 else "") + large(abs(value))
+        return decimal(value, 2)
     return f"+{value}" if form is Form.SIGNED and value > 0 else str(value)

@@ -12,6 +12,7 @@ from pathlib import Path
 from xlgen.errors import RefusedError
 from xlgen.seal import is_untouched, seal
 
+_FORCE = "Rename it, choose another folder with -o, or add --force to replace it"
 _FIXES = {
     errno.ENOSPC: "Free some space on the disk",
     errno.EACCES: "Close it in any program that has it open, or choose another folder with -o",
@@ -28,7 +29,7 @@ def refusals(path: Path) -> Iterator[None]:
         raise RefusedError(f"Cannot write {path}: {error.strerror or error}. {fix}, and try again.") from None
 
 
-def ensure_replaceable(paths: Iterable[Path], force: bool) -> None:
+def ensure_replaceable(paths: Iterable[Path], force: bool, fix: str = _FORCE) -> None:
     """Refuse if writing these files would fail or lose something."""
     changed = []
     for path in paths:
@@ -45,16 +46,16 @@ def ensure_replaceable(paths: Iterable[Path], force: bool) -> None:
             if path.with_name(lock).exists():
                 raise RefusedError(
                     f"{path} is locked: it is open in Excel or LibreOffice. Close it and try again. "
-                    f"If it is not open, delete {lock} or add --force."
+                    f"If it is not open, delete {lock} beside it."
                 )
     if changed:
         raise RefusedError(
             f"Kept {', '.join(changed)}: changed since xlgen wrote it, or not written by xlgen. Nothing was "
-            "written. Rename it, choose another folder with -o, or add --force to replace it."
+            f"written. {fix}."
         )
 
 
-def write_all(files: Mapping[Path, bytes], force: bool) -> None:
+def write_all(files: Mapping[Path, bytes], force: bool, fix: str = _FORCE) -> None:
     """Put every file on the disk first, and only then move them all into place."""
     drafts: dict[Path, Path] = {}
     try:
@@ -66,7 +67,7 @@ def write_all(files: Mapping[Path, bytes], force: bool) -> None:
                     file.write(seal(data))
                     file.flush()
                     os.fsync(file.fileno())
-        ensure_replaceable(files, force)  # Again, for a file that was saved during a long build.
+        ensure_replaceable(files, force, fix)  # Again, for a file that was saved during a long build.
         for path, draft in drafts.items():
             with refusals(path):
                 draft.replace(path.resolve())

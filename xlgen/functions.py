@@ -45,6 +45,12 @@ OMITTED: Any = object()
 class CellError(Enum):
     NUM = "#NUM!"
     VALUE = "#VALUE!"
+    # The rest only pass through, from an argument to the result.
+    NULL = "#NULL!"
+    DIV = "#DIV/0!"
+    REF = "#REF!"
+    NAME = "#NAME?"
+    NA = "#N/A"
 
 
 Answer = Union[float, CellError]
@@ -209,6 +215,19 @@ def diceprob(dice: int, sides: int, total: Real, comparison: str | bool = "=") -
     return Fraction(*_Call().count(dice, sides, total, comparison))
 
 
+def _grid(value: object) -> Sequence[Sequence[object]]:
+    if not isinstance(value, (tuple, list)) or not value:
+        return ((value,),)
+    return value if isinstance(value[0], (tuple, list)) else (value,)
+
+
+def each(value: Any, convert: Callable[[Any], Any]) -> Any:
+    """Convert a value, or every value of a range, on its way from or to a host."""
+    if isinstance(value, (tuple, list)):
+        return tuple(each(item, convert) for item in value)
+    return convert(value)
+
+
 class Argument(NamedTuple):
     name: str
     help: str
@@ -228,7 +247,9 @@ class Function:
         """Ranges give a matching array; a single row or column is repeated to fit, as in a formula."""
         call = _Call()
         values += (OMITTED,) * (len(self.arguments) - len(values))
-        grids = [value if isinstance(value, (tuple, list)) else ((value,),) for value in values]
+        if any(value is OMITTED and not argument.optional for value, argument in zip(values, self.arguments)):
+            return CellError.VALUE
+        grids = [_grid(value) for value in values]
         height, width = max(map(len, grids)), max(len(grid[0]) for grid in grids)
         if height == width == 1:
             single: Result = self._one(call, [grid[0][0] for grid in grids])
@@ -245,6 +266,9 @@ class Function:
         ]
 
     def _one(self, call: _Call, values: Sequence[object]) -> Any:
+        for value in values:
+            if isinstance(value, CellError):
+                return value
         try:
             return self.answer(call, *values)
         except RangeError:

@@ -128,7 +128,7 @@ class Highlight(NamedTuple):
 
     area: Area
     when: str
-    look: Literal["wrong", "stale", "chosen", "certain", "impossible"]
+    look: Literal["wrong", "spare", "stale", "chosen", "certain", "impossible"]
 
 
 Mark = Literal["bars", "line", "dots", "dotted line"]
@@ -148,6 +148,8 @@ class Chart(NamedTuple):
     totals: Area
     series: tuple[Series, ...]
     place: Area
+    cumulative: bool = False
+    """Whether the chances run up to 100%."""
 
 
 class Figures(NamedTuple):

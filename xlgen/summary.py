@@ -16,9 +16,9 @@ QUANTILES = {
 }
 
 
-def has_shape(tally: Tally) -> bool:
-    """Whether skew and kurtosis exist and fit a float: a roll that is all but constant has neither."""
-    return tally.variance > 1e-100
+def _has_shape(tally: Tally) -> bool:
+    """Whether skew and kurtosis say anything: they grow without bound as a roll nears a constant."""
+    return tally.variance > 0 and tally.excess_kurtosis < 10**9
 
 
 def fraction(value: Fraction) -> str:
@@ -35,7 +35,7 @@ def shape(tally: Tally) -> list[tuple[str, Value, Form]]:
         ("Most likely total", modes[0] if len(modes) == 1 else most + more, Form.WHOLE),
         ("Its chance", tally.chance("=", modes[0]), Form.CHANCE),
     ]
-    if has_shape(tally):
+    if _has_shape(tally):
         kurtosis = tally.excess_kurtosis
         lines.append(("Skew", tally.skew, Form.DECIMAL))
         lines.append((f"Excess kurtosis{fraction(kurtosis)}", kurtosis, Form.DECIMAL))

@@ -22,16 +22,21 @@
 #let figures(shown) = block(above: 0.5em, breakable: shown.breaks, {
   set text(shown.size * 1pt)
   set par(leading: 0.3em)
+  let heads = shown.heads.map(head => text(white, strong(head)))
+  if shown.across != "" {
+    heads = ([], table.cell(colspan: heads.len() - 1, align: center, text(white, strong(shown.across))), ..heads)
+  }
+  let above = if shown.across != "" { 2 } else { 1 }
   table(
     columns: shown.widths.map(width => width * 1fr),
     align: right + bottom,
-    inset: (x: 0.25em, y: 0.23em),
-    stroke: (x, y) => (bottom: 0.3pt + rule),
-    fill: (x, y) => if y == 0 { ink } else if x == 0 { pale } else {
-      let share = shown.shades.at(y - 1).at(x) / data.shades * 100%
+    inset: (x: 0.25em, y: data.padding * 1em),
+    stroke: (x, y) => if y >= above { (bottom: 0.3pt + rule) },
+    fill: (x, y) => if y < above { ink } else if x == 0 { pale } else {
+      let share = shown.shades.at(y - above).at(x) / data.shades * 100%
       color.mix((shade, share), (white, 100% - share), space: rgb)
     },
-    table.header(..shown.heads.map(head => text(white, strong(head)))),
+    table.header(..heads),
     ..shown.rows.map(row => (strong(row.first()), ..row.slice(1))).flatten(),
   )
   if shown.remark != "" { emph(shown.remark) }
@@ -41,7 +46,7 @@
   heading(level: 1, data.title)
   for line in data.intro { par(line) }
 }
-#if data.cards { opening } else { place(top, scope: "parent", float: true, clearance: 0.9em, block(width: 100%, align(left, opening))) }
+#if data.cards { opening } else { place(top, scope: "parent", float: true, clearance: 1.3em, block(width: 100%, align(left, opening))) }
 
 #for section in data.sections {
   heading(level: 2, section.title)

@@ -10,7 +10,7 @@ from xlgen.model import PASSED, Area, Cell, Role, Sheet, address, on_sheet
 from xlgen.sheets import checks
 from xlgen.sheets.canvas import LINE, Canvas, lines
 
-_WIDTHS = {1: 22, 2: 58, 3: 10}
+_WIDTHS = {1: 22, 2: 62, 3: 11}
 _LEGEND = (
     (Cell(3, Role.INPUT, Form.WHOLE), "An input: boxed, in blue. Change it, and the sheet follows."),
     (Cell(0.125, Role.LIVE, Form.CHANCE), "A result. Darker shading means more likely."),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from xlgen.dice.sets import Pattern
 from xlgen.dice.tally import Tally
 from xlgen.figures import Form
-from xlgen.model import Area, Cell, Role, Series
+from xlgen.model import Area, Cell, Chart, Role, Series
 from xlgen.sheets.grid import Column, Grid, Here, labels, working
 from xlgen.sheets.page import Page
 
@@ -29,7 +29,7 @@ def ways_grid(page: Page, sides: int, max_dice: int, highest: int = 0) -> Grid:
             return int(here.column == 1 and here.row == 0)
         return f"SUM({here.window(-sides, -1)})"
 
-    totals = labels("Total ↓  Dice →", range(max(highest, sides * max_dice) + 1))
+    totals = labels("Total ↓\nDice →", range(max(highest, sides * max_dice) + 1))
     columns = [totals, *(working(dice, ways) for dice in range(max_dice + 1))]
     return page.work(f"ways to roll each total with the faces 1 to {sides}", columns, fixed=True)
 
@@ -50,7 +50,7 @@ def pool_grid(
         dice = here.column - 1
         return None if here.row > dice * reach else add(here) if dice else 1
 
-    steps = labels("Steps ↓  Dice →", range(max_dice * reach + 1))
+    steps = labels("Steps ↓\nDice →", range(max_dice * reach + 1))
     return page.work(title, [steps, *(working(dice, cell, form) for dice in range(max_dice + 1))])
 
 
@@ -187,4 +187,7 @@ def totals_chart(page: Page, table: Grid, title: str, column: int = 1, across: s
         ],
         rows=table.area.shape[0],
     )
-    page.canvas.chart(title, across, points.labels, Series("Chance", points.column(1), "dotted line"))
+    series = Series("Chance", points.column(1), "dotted line")
+    page.sheet.charts.append(
+        Chart(title, across, points.labels, (series,), page.canvas.room_for_chart(), column > 1)
+    )

@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from xlgen.figures import Form, Value, show
-from xlgen.model import Area, Cell, Chart, Highlight, Printing, Role, Series, Sheet
+from xlgen.model import Area, Cell, Highlight, Printing, Role, Sheet
 from xlgen.sheets.grid import Column, Grid, Here
 
 LINE = 15
@@ -101,16 +101,22 @@ class Canvas:
         return grid
 
     def fit(self, column: int, texts: Sequence[str], most: int = 26) -> None:
-        longest = min(most, max(map(len, texts), default=0) + 2)
+        longest = min(most, max(map(len, texts), default=0) + 3)
         self.sheet.widths[column] = max(self.sheet.widths.get(column, self._width), longest)
 
     def fill(self, grid: Grid, columns: Sequence[Column], role: Role, guard: str = "") -> None:
         """Write a table's heads and cells. With a ``guard``, a formula is blank unless that holds."""
         top, left = grid.area.top, grid.area.left
         for j, column in enumerate(columns):
-            head = Cell(column.head, Role.HEAD if role is Role.LIVE else Role.QUIET_HEAD, Form.WHOLE)
+            form = Form.TEXT if column.form is Form.TEXT and role is not Role.EXACT else Form.WHOLE
+            text = (
+                column.head.replace("\n", "  ")
+                if role is Role.WORK and isinstance(column.head, str)
+                else column.head
+            )
+            head = Cell(text, Role.HEAD if role is Role.LIVE else Role.QUIET_HEAD, form)
             self.sheet.put(top - 1, left + j, head)
-            self.fit(left + j, str(column.head).split() if role is Role.LIVE else [str(column.head)])
+            self.fit(left + j, _unbreakable(str(column.head), role))
             if column.form not in CHANCES:
                 self.fit(left + j, [_shown(value, column.form) for value in column.values], 26 if j else 44)
             if column.live is None:
@@ -163,11 +169,6 @@ class Canvas:
         self.row = max(self.row, top + _CHART_ROWS)
         return Area(top, left, top + _CHART_ROWS - 1, self.columns)
 
-    def chart(
-        self, title: str, across: str, totals: Area, *series: Series, place: Area | None = None
-    ) -> None:
-        self.sheet.charts.append(Chart(title, across, totals, series, place or self.room_for_chart()))
-
     def finish(self, printed_rows: int | None = None) -> Sheet:
         for step in self._later:
             step()
@@ -179,7 +180,7 @@ class Canvas:
             self.sheet.heights[row] = min(height, 409)
         for row in self._head_rows:
             heads = [(j, cell) for j, cell in self.sheet.cells[row].items() if cell.role is Role.HEAD]
-            self.sheet.heights[row] = 3 + LINE * max(lines(str(c.value), widths[j] - 1) for j, c in heads)
+            self.sheet.heights[row] = 3 + LINE * max(lines(str(c.value), widths[j] - 2) for j, c in heads)
         rows = min(self.row - 1, printed_rows or self.row)
         one_page = rows <= _ONE_PAGE[0] and across <= _ONE_PAGE[1]
         printing = Printing(Area(1, 1, rows, self.columns), one_page, landscape=across > max(110, 3.2 * rows))
@@ -192,3 +193,10 @@ def shade_of(column: Column) -> str:
 
 def _shown(value: Value, form: Form) -> str:
     return f"{value:,}" if isinstance(value, int) else show(value, form)
+
+
+def _unbreakable(head: str, role: Role) -> list[str]:
+    """The parts of a head that must each fit on a line. Workings share rows with the page, and cannot wrap."""
+    if role is Role.WORK:
+        return [head]
+    return head.split("\n") if "\n" in head else head.split()

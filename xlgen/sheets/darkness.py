@@ -86,9 +86,7 @@ class Pool(_Switches):
 
     def sheets(self, tabs: Tabs) -> list[Sheet]:
         sentence = f"{_RULE} {_BOTCHES} {_SWITCHES}"
-        page = Page(
-            self, tabs.take(self.name or "Pool"), "One dice pool", sentence, columns=9, first=20, width=9
-        )
+        page = Page(self, tabs.take(self.name or "Pool"), "One dice pool", sentence, columns=9)
         page.inputs.whole("dice", "Dice in the pool", 1, MAX_DICE)
         page.inputs.whole("difficulty", "Difficulty", 2, 10)
         page.inputs.whole("target", "Successes wanted", 1, 2 * MAX_DICE + 1)
@@ -115,7 +113,7 @@ class Pool(_Switches):
         )
         page.invariant("Success, failure and botch add up to 1", "success+failure+botch", "1")
         columns = matrix(
-            "Dice ↓  Successes →",
+            "Dice ↓\nSuccesses →",
             _DICE,
             range(1, 9),
             at_least,
@@ -134,7 +132,7 @@ def _by_difficulty(
     def cell(here: Here) -> str:
         return live(nets[here.column - 1], here.label, here.row + 2)
 
-    return matrix("Dice ↓  Difficulty →", _DICE, _DIFFICULTIES, exact, cell)
+    return matrix("Dice ↓\nDifficulty →", _DICE, _DIFFICULTIES, exact, cell)
 
 
 class Successes(_Switches):
@@ -144,7 +142,7 @@ class Successes(_Switches):
     def sheets(self, tabs: Tabs) -> list[Sheet]:
         sentence = f"{_RULE} A failure is a roll that neither succeeds nor botches."
         tab = tabs.take(self.name or "Successes")
-        page = Page(self, tab, "Success and failure", sentence, columns=10, first=20, width=8)
+        page = Page(self, tab, "Success and failure", sentence, columns=10, width=9)
         page.inputs.whole("target", "Successes wanted", 1, 2 * MAX_DICE + 1)
         page.inputs.choice("botch_rule", "Botch rule")
         switches, revised = self._switches(page), self.botch_rule == "revised"
@@ -165,9 +163,7 @@ class Successes(_Switches):
 class Botches(_Switches):
     def sheets(self, tabs: Tabs) -> list[Sheet]:
         sentence = f"Classic World of Darkness. {_BOTCHES} Willpower prevents a botch."
-        page = Page(
-            self, tabs.take(self.name or "Botches"), "Botches", sentence, columns=10, first=20, width=8
-        )
+        page = Page(self, tabs.take(self.name or "Botches"), "Botches", sentence, columns=10, width=9)
         switches = self._switches(page)
         nets = [_net(page, str(difficulty)) for difficulty in _DIFFICULTIES]
         titles: dict[BotchRule, str] = {"revised": "Revised and V20", "early": "early editions"}

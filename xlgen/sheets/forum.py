@@ -93,7 +93,7 @@ class ForumGrid(Options):
         zero, exact = self.zero_row, 1 + offset
         sheet.put(1, 1, Cell("Live: dice →\nscore ↓", Role.HEAD))
         sheet.put(1, exact, Cell("Exact: dice →\nscore ↓", Role.QUIET_HEAD))
-        sheet.widths.update({1: 14, exact: 14, live.right + 1: 3, live.right + 2: _NOTES_WIDTH, offset: 3})
+        sheet.widths.update({1: 16, exact: 16, live.right + 1: 3, live.right + 2: _NOTES_WIDTH, offset: 3})
         if self.max_dice > 8:  # The notes are out of sight.
             sheet.put(1, 1, Cell("Dice → Score ↓\nClick for notes", Role.HEAD))
             sheet.links["A1"] = on_sheet(sheet.name, address(2, live.right + 2))

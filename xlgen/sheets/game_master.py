@@ -29,7 +29,7 @@ class TwoDice(Options):
         sentence = f"Each of the {tally.outcomes} cells is equally likely, so a total's chance is its share of the cells."
         tab, columns = tabs.take(self.name or "Two dice"), max(7, self.sides + 1)
         page = Page(self, tab, f"Every throw of 2d{self.sides}", sentence, columns=columns)
-        page.inputs.whole("target", "Target", 2, 2 * self.sides, "marked in the grid")
+        page.inputs.whole("target", "Target", 2, 2 * self.sides)
         page.answer(
             "chance",
             "Chance of at least the target",
@@ -37,7 +37,7 @@ class TwoDice(Options):
             lambda: f'COUNTIF({grid.body},">="&target)/COUNT({grid.body})',
         )
         sums = matrix(
-            "First ↓  Second →", faces, faces, int.__add__, lambda c: f"{c.label}+{c.head}", Form.WHOLE
+            "First ↓\nSecond →", faces, faces, int.__add__, lambda c: f"{c.label}+{c.head}", Form.WHOLE
         )
         grid = page.table("grid", "The total of two dice", sums, follows=())
         page.choose(grid.body, f"{grid.body.corner}>=target")
@@ -161,7 +161,7 @@ class Race(Options):
             f"Roll {roll} again and again, as in craps. You win if both your totals come up before the rival "
             "total has come up so many times. Other totals change nothing."
         )
-        page = Page(self, tabs.take(self.name or "Races"), f"Races on {roll}", sentence, first=20)
+        page = Page(self, tabs.take(self.name or "Races"), f"Races on {roll}", sentence)
         for key, label in (
             ("first", "Your first total"),
             ("second", "Your second total"),
@@ -224,7 +224,7 @@ class Race(Options):
             return once(here.label, here.head)
 
         columns = matrix(
-            "Total ↓  Rolls →",
+            "Total ↓\nRolls →",
             tally.totals,
             (1, 2, 3, 5, 10, 20, 50),
             lambda total, rolls: races.at_least_once(tally.chance("=", total), rolls),

@@ -78,7 +78,7 @@ def _block(page: Page, above: int) -> Grid:
         few_below = f"IF({cut}=1,1,BINOMDIST(dice-keep,dice-{a},1-1/{cut},TRUE))"
         return f"IF(OR({a}>=keep,{cut}<1),0,{beat}{few_below})"
 
-    steps = labels("Steps ↓  Dice above →", range((MAX_KEEP - 1) * above + 1))
+    steps = labels("Steps ↓\nDice above →", range((MAX_KEEP - 1) * above + 1))
     columns = [steps, *(working(number, cell, Form.TINY) for number in beaters)]
     return page.work(f"the worst kept die has {above} faces above it", columns)
 
@@ -93,7 +93,7 @@ def _by_cut(page: Page, cuts: list[Grid]) -> Grid:
         return f"IF(OR({step}<0,{step}>={block.area.shape[0]}),0,INDEX({chances},{step}+1,1))"
 
     columns = [
-        labels("Steps ↓  Faces above →", range(_ROWS)),
+        labels("Steps ↓\nFaces above →", range(_ROWS)),
         working("Any", lambda here: f"SUM({here.near(0, 1)}:{here.near(0, MAX_SIDES)})", Form.TINY),
         *(working(above, moved, Form.TINY) for above in range(MAX_SIDES)),
     ]

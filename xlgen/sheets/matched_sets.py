@@ -64,7 +64,7 @@ class MatchedSets(Options):
 
             seen = simulate_patterns(self.dice, self.sides, self.simulate, self.seed)
             columns += observed(chances, [seen[pattern] for pattern in listed], self.simulate)
-        table = page.table("patterns", "Each roll has just one pattern, so these add up to 100%", columns)
+        table = page.table("patterns", "Each roll has one pattern; they add up to 100%", columns)
         for column in range(3, len(columns)):
             page.fade(table.column(column))
         page.invariant("The patterns add up to 1", f"SUM({table.column(2)})", "1")
@@ -99,7 +99,7 @@ class MatchedSets(Options):
         straights = page.work(
             "chance of so many different faces with a straight among them",
             [
-                labels("Faces ↓  Length →", range(1, self.dice + 1)),
+                labels("Faces ↓\nLength →", range(1, self.dice + 1)),
                 *(working(k, with_straight, Form.TINY) for k in sizes),
             ],
         )
@@ -131,6 +131,4 @@ class MatchedSets(Options):
                 Form.FINE,
             ),
         ]
-        page.table(
-            "inclusive", "Questions that overlap: other sets may lie beside the one asked for", columns
-        )
+        page.table("inclusive", "Questions that overlap: other sets may be present", columns)

@@ -75,6 +75,7 @@ class Page:
         self.sheet.names[name] = area
         self.sheet.put(area.top, 1 + self.canvas.offset, Cell(label, Role.TEXT))
         self.sheet.put(twin.top, twin.left, Cell(exact, Role.EXACT, fixed_form(exact, form)))
+        self.canvas.fit(twin.left, [show(exact, form)])
         self.sheet.handout.answers.append((label, show(exact, form)))
         self._compared.append(_Compared(name, label, Pair(area, twin, slack, bool(follows)), follows, 1))
         if follows and form in CHANCES:
@@ -102,8 +103,6 @@ class Page:
         self._answers += 1
         self.sheet.put(canvas.row, 1, Cell(label, Role.TEXT))
         canvas.last = canvas.last._replace(bottom=canvas.row, right=self.inputs.column)
-        for column in (self.inputs.column, self.inputs.column + canvas.offset):
-            canvas.fit(column, ["check inputs"])
         canvas.row += 1
         return Area.cell(canvas.row - 1, self.inputs.column)
 
@@ -135,6 +134,9 @@ class Page:
         twin = Grid(grid.area._replace(left=left, right=left + len(numbers) - 1))
         self.sheet.put(grid.area.top - 2, left, Cell("Exact values", Role.HEADING))
         canvas.fill(twin, [replace(columns[j], live=None) for j in numbers], Role.EXACT)
+        if rows:
+            for area in (grid.area, twin.area):
+                self.sheet.highlights.append(Highlight(area, f'{Here(Grid(area), 0, 0).label}=""', "spare"))
         checked = [(j, k) for k, j in enumerate(numbers) if columns[j].live]
         runs = groupby(checked, lambda place: (place[0] - place[1], columns[place[0]].slack))
         for number, ((_, slack), run) in enumerate(runs, 1):

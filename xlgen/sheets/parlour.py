@@ -128,7 +128,7 @@ class Yahtzee(Options):
             ]
             return f"({'+'.join(terms) or 0})/6^{rolled}"
 
-        held = labels("Held ↓  After →", range(6))
+        held = labels("Held ↓\nAfter →", range(6))
         moves = page.work(
             "one roll", [held, *(working(size, move, Form.TINY) for size in range(6))], fixed=True
         )
@@ -141,12 +141,12 @@ class Yahtzee(Options):
             )
             return "+".join(after)
 
-        held = labels("Held ↓  Rolls →", range(6))
+        held = labels("Held ↓\nRolls →", range(6))
         wins = page.work("a Yahtzee", [held, *(working(n, win, Form.TINY) for n in range(7))], fixed=True)
         exact = parlour.yahtzee(self.rolls, self.held)[5]
         page.answer("chance", "Chance of a Yahtzee", exact, f"INDEX({wins.body},held+1,rolls+1)", Form.FINE)
         columns = matrix(
-            "Held ↓  Rolls left →",
+            "Held ↓\nRolls left →",
             range(5),
             range(1, 7),
             lambda held, rolls: parlour.yahtzee(rolls, held)[5],

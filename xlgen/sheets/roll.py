@@ -16,7 +16,7 @@ from xlgen.dice.tally import Tally
 from xlgen.dice.tree import is_test
 from xlgen.dice.words import reading
 from xlgen.figures import Form, large, odds
-from xlgen.model import Mark, Series, Sheet
+from xlgen.model import Chart, Mark, Series, Sheet
 from xlgen.sheets import rolls
 from xlgen.sheets.blocks import UNDERFLOW
 from xlgen.sheets.grid import Column, Grid, Here, Live, labels
@@ -38,7 +38,7 @@ def observed(chances: Sequence[Fraction], seen: Sequence[int], rolled: int) -> l
     errors = [standard_error(chance, rolled) for chance in chances]
     return [
         Column("Simulated", [Fraction(count, rolled) for count in seen], form=Form.FINE, shade=""),
-        Column("Sampling error ±", errors, form=Form.FINE, shade="", handout=False),
+        Column("Sampling error", errors, form=Form.FINE, shade="", handout=False),
     ]
 
 
@@ -104,7 +104,7 @@ class Roll(Options):
         series += [
             Series(h, table.column(heads.index(h)), mark) for h, mark in _OVERLAYS.items() if h in heads
         ]
-        page.canvas.chart("Chance of each total", "Total", table.labels, *series, place=place)
+        page.sheet.charts.append(Chart("Chance of each total", "Total", table.labels, tuple(series), place))
         return [page.finish()]
 
     @staticmethod
@@ -195,5 +195,5 @@ class Compare(Options):
         ]
         page.table("at_least", "At least this total", [labels("Total", totals), *tails], beside=True)
         series = [Series(roll, exactly.column(j), _line(totals)) for j, (roll, _) in enumerate(named, 1)]
-        page.canvas.chart("Chance of each total", "Total", exactly.labels, *series, place=place)
+        page.sheet.charts.append(Chart("Chance of each total", "Total", exactly.labels, tuple(series), place))
         return [page.finish()]

@@ -46,7 +46,7 @@ def _magic(page: Page) -> _Magic:
         one_six = f"+{here.head}*{no_six.at(here.row - 6, here.column).relative}" if here.row >= 6 else ""
         return no_six.at(here.row, here.column + 1).relative + one_six
 
-    totals = labels("Total ↓  Dice →", range(no_six.area.shape[0]))
+    totals = labels("Total ↓\nDice →", range(no_six.area.shape[0]))
     grid = page.work(
         "ways with no six or one six", [totals, *(working(n, ordinary) for n in _DICE)], fixed=True
     )
@@ -73,8 +73,8 @@ class Casting(Options):
             "Casting a spell",
             sentence,
             columns=14,
-            first=16,
-            width=8,
+            first=11,
+            width=9,
         )
         page.inputs.whole("level", "Wizard's level", 0, 10, _LEVEL_HINT)
         page.inputs.whole("dice", "Power dice", 1, MAX_DICE)
@@ -96,14 +96,14 @@ class Casting(Options):
             warhammer.irresistible(self.dice),
             magic.irresistible("dice"),
         )
-        corner = "Value ↓  Dice →"
+        corner = "Value ↓\nDice →"
         columns = matrix(
             corner, _VALUES, _DICE, cast, lambda c: magic.succeeds(c.head, c.column, f"{c.label}-level")
         )
         table = page.table("cast", "Chance to cast", columns, follows=("level",))
         page.choose_cell(table, "spell", "dice")
         gains = matrix(
-            "Value ↓  Die →",
+            "Value ↓\nDie →",
             _VALUES,
             _DICE[1:],
             lambda value, dice: cast(value, dice) - cast(value, dice - 1),
@@ -144,7 +144,7 @@ class Dispelling(Options):
         exact = warhammer.cast(self.dice, self.total, self.level)
         page.answer("chance", "Chance to dispel", exact, magic.succeeds("dice", "dice", "total-level"))
         columns = matrix(
-            "Total ↓  Dice →",
+            "Total ↓\nDice →",
             range(3, 36),
             _DICE,
             lambda total, dice: warhammer.cast(dice, total, self.level),
@@ -168,7 +168,7 @@ class Duel(Options):
             f"{EDITION} The spell gets through if it is cast and the dispel then fails to reach the casting total, "
             "or if it is cast with irresistible force. Assumed: a natural 1 or 2 fails, and two sixes always dispel."
         )
-        page = Page(self, tabs.take(self.name or "Duel"), "The magic duel", sentence, first=20)
+        page = Page(self, tabs.take(self.name or "Duel"), "The magic duel", sentence)
         page.inputs.whole("level", "Caster's level", 0, 10, _LEVEL_HINT)
         page.inputs.whole("spell", "Casting value", 3, 40)
         page.inputs.whole("dice", "Power dice", 1, MAX_DICE)
@@ -181,7 +181,7 @@ class Duel(Options):
             fails = magic.ordinary.sum_if("<", need, here.column - 1) if here.column > 1 else "1"
             return f"IF({here.label}<MAX({LOWEST_CAST},spell-level),0,{fails})"
 
-        totals = labels("Natural total ↓  Dispel dice →", range(magic.ordinary.area.shape[0]))
+        totals = labels("Natural total ↓\nDispel dice →", range(magic.ordinary.area.shape[0]))
         failures = page.work(
             "ways for the dispel to fail, if this total casts the spell",
             [totals, *(working(dice, stands) for dice in range(MAX_DICE + 1))],
@@ -201,7 +201,7 @@ class Duel(Options):
             through(self.dice, self.dispel_dice),
             lambda: f"INDEX({table.body},dice,dispel_dice+1)",
         )
-        columns = matrix("Power ↓  Dispel →", _DICE, range(MAX_DICE + 1), through, live)
+        columns = matrix("Power ↓\nDispel →", _DICE, range(MAX_DICE + 1), through, live)
         table = page.table(
             "duel", "Cast and not dispelled, by dice", columns, follows=("level", "spell", "dispel_level")
         )

@@ -12,7 +12,7 @@ from xlgen.sheets.grid import Column, by_label, labels
 from xlgen.sheets.options import Options, Tabs
 from xlgen.sheets.page import Page
 
-_EDITION = "Warmachine and Hordes, Mk II to Mk IV."
+_EDITION = "Warmachine and Hordes, Mk III."
 _ROLLS = ((2, "", ""), (3, "boosted_", "Boosted "))
 """The dice, and what goes before the names and the heads."""
 
@@ -68,7 +68,7 @@ class Damage(Options):
         page.inputs.whole("strength", "POW, or P+S", 0, 40)
         page.inputs.whole("armour", "ARM", 0, 40)
         margins = range(-17, 7)
-        columns = [labels("POW − ARM", margins, Form.SIGNED)]
+        columns = [labels("POW less ARM", margins, Form.SIGNED)]
         for dice, prefix, boosted in _ROLLS:
             throws = blocks.throws(page, dice)
             for name, words, rule, formula, form in (

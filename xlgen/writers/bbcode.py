@@ -17,7 +17,7 @@ def _bold(text: str) -> str:
 
 
 def _table(table: Shown) -> str:
-    rows = [list(map(_bold, table.heads)), *([_bold(row[0]), *row[1:]] for row in table.rows)]
+    rows = [list(map(_bold, table.flat_heads)), *([_bold(row[0]), *row[1:]] for row in table.rows)]
     lines = ("[tr]" + "".join(f"[td]{cell}[/td]" for cell in row) + "[/tr]" for row in rows)
     return "[table]" + "\n".join(lines) + "[/table]"
 

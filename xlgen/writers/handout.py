@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xlgen.figures import IMPOSSIBLE, Form, Value, show
 from xlgen.model import Book, Figures, Table
 
-LEGEND = f"Percentages are exact chances, rounded. 100% is certain, and {IMPOSSIBLE} is impossible."
+LEGEND = f"Percentages are chances, rounded. 100% is certain, and a dash ({IMPOSSIBLE}) is impossible."
 SHADES = 10
 _LONG = 60
 """From so many rows on, a table loses the rows at its ends that say nothing new."""
@@ -20,11 +20,18 @@ _MOST_COLUMNS = 10
 
 class Shown(NamedTuple):
     title: str
+    across: str
+    """What the heads stand for, where they are bare numbers."""
     heads: list[str]
     rows: list[list[str]]
     shades: list[list[int]]
     """From 0 to SHADES, for each cell."""
     remark: str
+
+    @property
+    def flat_heads(self) -> list[str]:
+        """For a format that has only one row of heads."""
+        return [f"{self.heads[0]} {self.across}".strip(), *self.heads[1:]]
 
 
 class Section(NamedTuple):
@@ -62,6 +69,7 @@ def _listed(heading: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, s
 
 def _shown(table: Table) -> Iterator[Shown]:
     first, *rest = table.columns
+    down, _, across = str(first.head).partition("\n")
     numbers = range(len(first.values))
     tops = {
         scale: max(_size(value) for column in rest if column.shade == scale for value in column.values) or 1
@@ -77,7 +85,8 @@ def _shown(table: Table) -> Iterator[Shown]:
             remark = f"Rows below {ends} are left out: each chance there rounds to 0% or 100%."
         yield Shown(
             table.title,
-            [show(column.head, Form.WHOLE) for column in columns],
+            across,
+            [down, *(show(column.head, Form.WHOLE) for column in columns[1:])],
             [[texts[j][i] for j in part] for i in kept],
             [[_shade(column, i, tops) for column in columns] for i in kept],
             remark,

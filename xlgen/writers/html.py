@@ -16,7 +16,9 @@ def _tag(name: str, text: str, attributes: str = "") -> str:
 
 
 def _table(table: Shown) -> str:
-    heads = "".join(_tag("th", head.replace("  ", "\n"), ' scope="col"') for head in table.heads)
+    heads = "".join(_tag("th", head, ' scope="col"') for head in table.heads)
+    across = _tag("th", table.across, f' colspan="{len(table.heads) - 1}" class="across"')
+    heads = f"<th></th>{across}</tr><tr>{heads}" if across else heads
     rows = (
         "<tr>"
         + _tag("th", row[0], ' scope="row"')

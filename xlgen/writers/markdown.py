@@ -16,7 +16,7 @@ def _text(text: str) -> str:
 
 
 def _table(table: Shown) -> str:
-    rows = [[_text(head) for head in table.heads], *([_text(row[0]), *row[1:]] for row in table.rows)]
+    rows = [[_text(head) for head in table.flat_heads], *([_text(row[0]), *row[1:]] for row in table.rows)]
     widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * (width - 1) + ":" for width in widths])
     return "\n".join("| " + " | ".join(map(str.rjust, row, widths)) + " |" for row in rows)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,9 @@ from xlgen.writers.handout import LEGEND, SHADES, Section, Shown, paragraphs, se
 from xlgen.writers.looks import INK, PALE, RULE, SHADE
 
 MAX_FIGURES = 60_000
-_SIZES = (10, 9, 8, 7.5)
-"""The largest of these type sizes that fits on two pages is used."""
-_CARD_SIZE = 7.5
+_SETTINGS = [(10.5, 0.5, 1), (10, 0.36, 1), (10, 0.23, 1), (10.5, 0.5, 2), (10, 0.36, 2), (10, 0.23, 2)]
+"""Type size, padding of a row, and the pages that it may take. The first that fits is used."""
+_SMALL, _SMALLEST = (9, 0.23, 2), (8, 0.23, 0)
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
@@ -31,12 +32,12 @@ def write(book: Book) -> bytes:
             f"its PDF would hold {figures:,} figures, and the limit is {MAX_FIGURES:,}. "
             "Use fewer dice, or leave the PDF out with --format xlsx"
         )
-    sizes = (_CARD_SIZE,) if book.cards else _SIZES if figures < 3000 else (8,)
+    settings = [_SMALLEST] if book.cards or figures > 3000 else [*_SETTINGS, _SMALL, _SMALLEST]
     try:
-        data = _typeset(book, parts, sizes, system_fonts=False)
+        data = _typeset(book, parts, settings, system_fonts=False)
     except typst.TypstError:  # typst's own fonts lack a character. Only then may the machine's be used.
         try:
-            data = _typeset(book, parts, sizes, system_fonts=True)
+            data = _typeset(book, parts, settings, system_fonts=True)
         except typst.TypstError as error:
             missing = re.search(r"text `?\"(.*)\"`? could not be displayed", error.message)
             if not missing:
@@ -50,7 +51,9 @@ def write(book: Book) -> bytes:
     return before + f"% {seal.BLANK}\n".encode() + last + after
 
 
-def _typeset(book: Book, parts: list[Section], sizes: tuple[float, ...], system_fonts: bool) -> bytes:
+def _typeset(
+    book: Book, parts: list[Section], settings: Sequence[tuple[float, float, int]], system_fonts: bool
+) -> bytes:
     paper = _PAPERS[book.paper]
     fonts = typst.Fonts(include_system_fonts=system_fonts)
     with tempfile.TemporaryDirectory(prefix="xlgen-") as root:
@@ -59,7 +62,7 @@ def _typeset(book: Book, parts: list[Section], sizes: tuple[float, ...], system_
             Path(root, name).write_text(template(name), encoding="utf-8")
             return typst.Compiler(Path(root, name), root, fonts, sys_inputs={"data": json.dumps(data)})
 
-        for size in sizes:
+        for size, padding, most in settings:
             data = {
                 "title": book.title,
                 "intro": [*paragraphs(book.note), LEGEND],
@@ -67,12 +70,13 @@ def _typeset(book: Book, parts: list[Section], sizes: tuple[float, ...], system_
                 "colours": [INK, PALE, RULE, SHADE],
                 "shades": SHADES,
                 "size": size,
+                "padding": padding,
                 "paper": paper,
                 "cards": book.cards,
             }
             compiler = load("handout.typ", data)
             pages = int(compiler.query("<pages>", field="value", one=True))
-            if pages <= 2:
+            if pages <= most:
                 break
         # Under PDF/A, typst refuses a character that no font has, and does not draw a box.
         result = compiler.compile(format="pdf", pdf_standards=["a-2b"])
@@ -90,15 +94,15 @@ def _section(section: Section, size: float, cards: bool) -> dict[str, Any]:
 
 def _table(table: Shown, size: float, cards: bool) -> dict[str, Any]:
     """A wide table gets smaller type. In ems, a character is about half as wide as it is high."""
-    heads = [
-        head.replace(" →", "\u00a0→").replace(" ↓", "\u00a0↓").replace("  ", "\n") for head in table.heads
+    heads = [head.replace(" ↓", "\u00a0↓") for head in table.heads]
+    widths = [
+        0.5 + max(0.55 * max(map(len, head.split(" "))), 0.49 * max(map(len, cells)))
+        for head, *cells in zip(heads, *table.rows, strict=True)
     ]
-    columns = zip(heads, *table.rows, strict=True)
-    widths = [0.54 * max(map(len, [*re.split("[ \n]", head), *cells])) + 0.6 for head, *cells in columns]
     room = 229 if cards else 256
     return table._asdict() | {
         "heads": heads,
         "widths": widths,
         "size": max(5.5, min(size, room / sum(widths))),
-        "breaks": len(table.rows) > (29 if cards else 36),
+        "breaks": len(table.rows) > (24 if cards else 36),
     }

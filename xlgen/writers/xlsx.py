@@ -21,7 +21,8 @@ from xlgen import ledger, seal
 from xlgen.model import Book, Entry, Results, Sheet, address, letters, on_sheet
 from xlgen.writers import xlsx_charts
 from xlgen.writers.xlsx_cells import sheet_data
-from xlgen.writers.xlsx_styles import Styles, add_highlights, in_schema_order
+from xlgen.writers.xlsx_highlights import add_highlights
+from xlgen.writers.xlsx_styles import Styles, in_schema_order
 
 _NO_DATE = datetime(2000, 1, 1)
 """A real date would make each build differ."""

@@ -77,7 +77,8 @@ def draw(chart: Chart, sheet: str, results: Rows) -> Any:
     plot.x_axis.axPos, plot.x_axis.majorGridlines = "b", None
     plot.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=RULE))
     plot.y_axis.scaling.min, plot.y_axis.crosses = 0, "min"
-    for axis, code in ((plot.x_axis, "General"), (plot.y_axis, "0.0%")):
+    plot.y_axis.scaling.max = 1 if chart.cumulative else None
+    for axis, code in ((plot.x_axis, "General"), (plot.y_axis, "0%" if chart.cumulative else "0.0%")):
         axis.delete, axis.number_format, axis.tickLblPos = False, code, "low"
         axis.numFmt.sourceLinked = False
     plot.legend.position, plot.legend.overlay = "b", False

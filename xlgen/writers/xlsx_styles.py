@@ -1,29 +1,26 @@
-"""The looks of cells and of conditional highlights, as openpyxl styles."""
+"""The looks of cells, as openpyxl styles."""
 
 from __future__ import annotations
 
 from lxml import etree
 from openpyxl.cell import Cell
-from openpyxl.formatting.rule import ColorScaleRule, Rule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
-from openpyxl.styles.differential import DifferentialStyle
-from openpyxl.styles.numbers import NumberFormat
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xlgen.figures import Form
-from xlgen.model import Role, Sheet
-from xlgen.writers.looks import LOOKS, NUMBER_FORMATS, RULE, SHADE
+from xlgen.model import Role
+from xlgen.writers.looks import LOOKS, NUMBER_FORMATS, RULE
 
 _FONT_ORDER = (
     "b i strike condense extend outline shadow u vertAlign sz color name family charset scheme".split()
 )
 
 
-def _fill(colour: str) -> PatternFill:
+def fill(colour: str) -> PatternFill:
     return PatternFill("solid", "FF" + colour, "FF" + colour)
 
 
-def _box(colour: str) -> Border:
+def box(colour: str) -> Border:
     side = Side("thin", "FF" + colour)
     return Border(side, side, side, side)
 
@@ -47,43 +44,20 @@ class Styles(dict[tuple[Role, Form], int]):
             family=2,
         )
         if look.fill:
-            cell.fill = _fill(look.fill)
+            cell.fill = fill(look.fill)
         if look.table:
-            cell.border = _box("000000") if role is Role.INPUT else Border(bottom=Side("thin", "FF" + RULE))
+            cell.border = box("000000") if role is Role.INPUT else Border(bottom=Side("thin", "FF" + RULE))
         right = look.table and (form is not Form.TEXT or role in (Role.INPUT, Role.EXACT))
         cell.alignment = Alignment(
             "right" if right else "left",
             "top" if role is Role.NOTE else "center",
             wrap_text=look.wrap,
+            shrink_to_fit=role is Role.ANSWER,  # For its message about a bad input.
             indent=int(role in (Role.HINT, Role.ASIDE)),
         )
         cell.number_format = NUMBER_FORMATS[form]
         self[key] = cell.style_id
         return self[key]
-
-
-def _number_format(number: int, form: Form) -> NumberFormat:
-    return NumberFormat(number, NUMBER_FORMATS[form])
-
-
-_HIGHLIGHTS = {
-    "wrong": DifferentialStyle(Font(b=True, color="FF9C0006"), fill=_fill("FFC7CE"), border=_box("9C0006")),
-    "chosen": DifferentialStyle(Font(b=True, u="single"), fill=_fill("FFD966")),
-    "stale": DifferentialStyle(Font(color="FFB0B0B0")),
-    "certain": DifferentialStyle(Font(b=True), _number_format(9, Form.CERTAIN)),
-    "impossible": DifferentialStyle(numFmt=_number_format(300, Form.IMPOSSIBLE)),
-}
-
-
-def add_highlights(target: Worksheet, sheet: Sheet) -> None:
-    order = list(_HIGHLIGHTS)
-    for area, when, look in sorted(sheet.highlights, key=lambda highlight: order.index(highlight.look)):
-        target.conditional_formatting.add(
-            area.relative, Rule("expression", dxf=_HIGHLIGHTS[look], formula=[when])
-        )
-    for area in sheet.shaded:
-        scale = ColorScaleRule("num", 0, "FFFFFFFF", end_type="max", end_color="FF" + SHADE)
-        target.conditional_formatting.add(area.relative, scale)
 
 
 def in_schema_order(styles: bytes) -> bytes:

@@ -1,0 +1,52 @@
+' The dice functions of xlgen. They run in Python, through xlwings.
+Option Explicit
+
+$wrappers
+
+' Python sends an error as its text. Make it a real one, which IFERROR can see.
+Private Function Real(answer)
+    Real = answer
+    If VarType(answer) <> vbString Then Exit Function
+    Select Case answer
+$errors
+    End Select
+End Function
+
+Private Function Dimensions(answers) As Long
+    Dimensions = 1
+    On Error GoTo done
+    If UBound(answers, 2) >= LBound(answers, 2) Then Dimensions = 2
+done:
+End Function
+
+Private Function WithErrors(ByVal answers)
+    Dim i As Long, j As Long
+    If Not IsArray(answers) Then
+        answers = Real(answers)
+    ElseIf Dimensions(answers) = 1 Then
+        For i = LBound(answers) To UBound(answers)
+            answers(i) = Real(answers(i))
+        Next i
+    Else
+        For i = LBound(answers, 1) To UBound(answers, 1)
+            For j = LBound(answers, 2) To UBound(answers, 2)
+                answers(i, j) = Real(answers(i, j))
+            Next j
+        Next i
+    End If
+    WithErrors = answers
+End Function
+
+' Excel takes help texts only once a workbook is in view, so wait until it has started.
+Sub Auto_Open()
+    On Error Resume Next
+    Application.OnTime Now, "'" & ThisWorkbook.Name & "'!DescribeDiceFunctions"
+End Sub
+
+Sub DescribeDiceFunctions()
+    Dim wasSaved As Boolean
+    wasSaved = ThisWorkbook.Saved
+    On Error Resume Next
+$descriptions
+    ThisWorkbook.Saved = wasSaved
+End Sub
