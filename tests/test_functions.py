@@ -12,9 +12,7 @@ from xlgen.functions import FUNCTIONS, CellError, each
 def test_the_table_through_the_shared_definitions():
     def rows(case):
         result = FUNCTIONS[case.name].call(*case.arguments)
-        return each(
-            result if isinstance(result, list) else [[result]], lambda cell: getattr(cell, "value", cell)
-        )
+        return each(result if isinstance(result, list) else [[result]], lambda cell: getattr(cell, "value", cell))
 
     table = cases.for_route("python")
     cases.assert_right(table, map(rows, table))

@@ -37,9 +37,7 @@ def check(path: Path, engine: str = "builtin", say: Callable[[str], None] = lamb
     saved = [_Saved(sheet) for sheet in book.worksheets if ledger.LEDGER in sheet.defined_names]
     cells = sum(sheet.cells for sheet in saved)
     if not any(sheet.ledger.slack for sheet in saved):
-        raise RefusedError(
-            f"{path} has nothing to check: no sheet in it has xlgen's live cells and exact values."
-        )
+        raise RefusedError(f"{path} has nothing to check: no sheet in it has xlgen's live cells and exact values.")
     results = recalculate.ENGINES[engine](data, {sheet.name: sheet.extent for sheet in saved})
     layouts = _Layouts()
     found = {sheet: list(sheet.differences(results[sheet.name], layouts)) for sheet in saved}
@@ -61,9 +59,7 @@ def _open(path: Path, say: Callable[[str], None]) -> tuple[bytes, openpyxl.Workb
         with warnings.catch_warnings(action="ignore"):
             return data, openpyxl.load_workbook(io.BytesIO(data))
     except Exception:  # A damaged or foreign file can raise almost anything in openpyxl.
-        raise XlgenError(
-            f"{path} is not an .xlsx workbook, or is damaged. Save it as .xlsx and try again."
-        ) from None
+        raise XlgenError(f"{path} is not an .xlsx workbook, or is damaged. Save it as .xlsx and try again.") from None
 
 
 class _Layouts:
@@ -91,9 +87,7 @@ class _Saved:
         try:
             self.ledger = ledger.read(sheet.defined_names[ledger.LEDGER].attr_text)
         except (ValueError, TypeError, KeyError):
-            raise RefusedError(
-                f"The name {ledger.LEDGER} on {self.name} is damaged. Build the file again."
-            ) from None
+            raise RefusedError(f"The name {ledger.LEDGER} on {self.name} is damaged. Build the file again.") from None
         if self.ledger.version > ledger.VERSION:
             raise XlgenError("A newer xlgen wrote this workbook. Upgrade xlgen to check it.")
         edges = [Area(1, 1, sheet.max_row, sheet.max_column), *self.areas.values()]
@@ -122,9 +116,7 @@ class _Saved:
         if built and unmoved and ledger.layout_digest(built) == self.ledger.layout:
             expected = list(built.formulas())
         else:  # Cells were moved, or another release laid them out: only their being formulas is known.
-            live = (
-                area for name, area in self.areas.items() if name.startswith((ledger.LIVE, ledger.STATUS))
-            )
+            live = (area for name, area in self.areas.items() if name.startswith((ledger.LIVE, ledger.STATUS)))
             expected = [(row, column, "") for area in live for row, column in area.places()]
         for row, column, formula in expected:
             cell = self.sheet.cell(row, column)
@@ -160,9 +152,7 @@ class _Saved:
             if exact.shape == live.shape:
                 yield from differences(self.name, live, cut(rows, live), truth, slack)
             else:
-                yield Difference(
-                    self.name, live.corner, "rows or columns of this table were added or deleted"
-                )
+                yield Difference(self.name, live.corner, "rows or columns of this table were added or deleted")
 
 
 def _held(cells: Rows) -> Any:

@@ -114,31 +114,21 @@ def _parser() -> argparse.ArgumentParser:
         "build forum my-army.toml -o tables",
         "build --roll 4d6kh3 --roll 3d6 --format xlsx,html",
     )
-    build.add_argument(
-        "recipes", nargs="*", metavar="RECIPE", help="a TOML file or a template (default: all)"
-    )
+    build.add_argument("recipes", nargs="*", metavar="RECIPE", help="a TOML file or a template (default: all)")
     build.add_argument("--roll", action="append", help="a roll in dice notation; repeat it to compare rolls")
     build.add_argument(
         "--format", default="xlsx,pdf", metavar="LIST", help="of xlsx,pdf,html,md,bbcode (default: xlsx,pdf)"
     )
     build.add_argument("--force", action="store_true", help="replace files even if you have changed them")
 
-    prob = command(
-        _prob, "Answer in the terminal.", "prob 4d6kh3", 'prob "2d6>=9"', "prob 3d6 --simulate 1000000"
-    )
-    prob.add_argument(
-        "roll", nargs="+", metavar="ROLL", help="dice notation; put it in quotes if it has > < ! ( *"
-    )
+    prob = command(_prob, "Answer in the terminal.", "prob 4d6kh3", 'prob "2d6>=9"', "prob 3d6 --simulate 1000000")
+    prob.add_argument("roll", nargs="+", metavar="ROLL", help="dice notation; put it in quotes if it has > < ! ( *")
     prob.add_argument("--json", action="store_true", help="print exact fractions as JSON")
     for sub in (build, prob):
         sub.add_argument("--simulate", type=_whole, default=0, metavar="N", help="also roll the dice N times")
-        sub.add_argument(
-            "--seed", type=_whole, default=1, metavar="N", help="for the simulation (default: 1)"
-        )
+        sub.add_argument("--seed", type=_whole, default=1, metavar="N", help="for the simulation (default: 1)")
 
-    new = command(
-        _new, "Copy a bundled recipe to edit; alone, list them.", "new", "new warhammer my-army.toml"
-    )
+    new = command(_new, "Copy a bundled recipe to edit; alone, list them.", "new", "new warhammer my-army.toml")
     new.add_argument("template", nargs="?", metavar="TEMPLATE")
     new.add_argument("file", nargs="?", type=Path, metavar="FILE", help="default: TEMPLATE.toml")
 
@@ -151,15 +141,11 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("workbook", type=Path, metavar="WORKBOOK")
     check.add_argument("--engine", type=str.lower, choices=("builtin", "libreoffice"), default="builtin")
 
-    addin = command(
-        _addin, "Build the add-in for DICEPROB and its kin.", "addin excel", "addin libreoffice --install"
-    )
+    addin = command(_addin, "Build the add-in for DICEPROB and its kin.", "addin excel", "addin libreoffice --install")
     addin.add_argument("program", type=str.lower, choices=("excel", "libreoffice"))
     addin.add_argument("--install", action="store_true", help="also install it for the current user")
     for sub in (build, addin):
-        sub.add_argument(
-            "-o", dest="out_dir", default="output", metavar="DIR", help="the folder (default: output)"
-        )
+        sub.add_argument("-o", dest="out_dir", default="output", metavar="DIR", help="the folder (default: output)")
     return parser
 
 
@@ -167,9 +153,7 @@ def _arguments(words: Sequence[str]) -> argparse.Namespace:
     # A leading space keeps a roll such as -d6 from being read as an option.
     rolls = "prob" in words[:1] or "--roll" in words
     parser = _parser()
-    arguments, rest = parser.parse_known_args(
-        [f" {w}" if rolls and re.match(r"-[\dd(]", w) else w for w in words]
-    )
+    arguments, rest = parser.parse_known_args([f" {w}" if rolls and re.match(r"-[\dd(]", w) else w for w in words])
     if hasattr(arguments, "recipes") and not any(word.startswith("-") for word in rest):
         arguments.recipes += rest  # argparse stops collecting them at the first option.
     elif rest:

@@ -41,9 +41,7 @@ def differences(sheet: str, area: Area, live: Rows, exact: Rows, slack: float) -
     for row, (found, wanted) in enumerate(zip(live, exact, strict=True), area.top):
         for column, (a, b) in enumerate(zip(found, wanted, strict=True), area.left):
             if a != b and not _agrees(a, b, slack):
-                yield Difference(
-                    sheet, address(row, column), f"is {shown(a)}, but the exact value is {shown(b)}"
-                )
+                yield Difference(sheet, address(row, column), f"is {shown(a)}, but the exact value is {shown(b)}")
 
 
 def bad_status(sheet: str, area: Area, rows: Rows) -> Iterator[Difference]:

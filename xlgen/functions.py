@@ -85,9 +85,7 @@ def _comparison(value: object) -> str:
     else:
         spelling = "0" if value == 0 else "1" if value == 1 else "?"
     if spelling not in SPELLINGS:
-        raise XlgenError(
-            f"{value!r} is no comparison. Use =, >=, <=, >, <, <>, exactly, at least or at most."
-        )
+        raise XlgenError(f"{value!r} is no comparison. Use =, >=, <=, >, <, <>, exactly, at least or at most.")
     return SPELLINGS[spelling]
 
 
@@ -254,9 +252,7 @@ class Function:
         if height == width == 1:
             single: Result = self._one(call, [grid[0][0] for grid in grids])
             return single
-        if self.spills or any(
-            len(grid) not in (1, height) or len(grid[0]) not in (1, width) for grid in grids
-        ):
+        if self.spills or any(len(grid) not in (1, height) or len(grid[0]) not in (1, width) for grid in grids):
             return CellError.VALUE
         if height * width > MAX_CELLS:
             return CellError.NUM

@@ -36,9 +36,7 @@ def run(program: str, *arguments: str | Path) -> str:
             f"Cannot find LibreOffice's {program}. Install LibreOffice, or add its program folder to PATH."
         )
     # LibreOffice's Python must not pick up the set-up of the Python that xlgen runs in.
-    environment = {
-        name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "PYTHONPATH")
-    }
+    environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "PYTHONPATH")}
     try:
         done = subprocess.run(
             [found, *arguments],

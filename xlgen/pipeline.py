@@ -29,9 +29,7 @@ def read_formats(formats: str | Iterable[str]) -> list[str]:
     names = [name.lower().lstrip(".").replace("markdown", "md") for name in listed if name]
     for name in names or ["an empty list"]:
         if name not in FORMATS:
-            raise XlgenError(
-                f"Unknown format: {name}. Choose from {', '.join(FORMATS)}, with commas between."
-            )
+            raise XlgenError(f"Unknown format: {name}. Choose from {', '.join(FORMATS)}, with commas between.")
     return list(dict.fromkeys(names))
 
 
@@ -48,9 +46,7 @@ def build(
     for recipe in recipes:
         other = plans.get(recipe.stem.casefold(), (recipe,))[0]
         if other.source != recipe.source:
-            raise XlgenError(
-                f"{other.source.name} and {recipe.source.name} would write the same files. Rename one."
-            )
+            raise XlgenError(f"{other.source.name} and {recipe.source.name} would write the same files. Rename one.")
         own = [name for name in wanted if name == "xlsx" or any(kind.HANDOUT for kind, _ in recipe.sheets)]
         if own != wanted:
             reason = f'{recipe.source.name} has working grids only, so no handout. Add kind = "cheat-sheet" for one.'
@@ -80,9 +76,7 @@ def build(
 def workbook(book: Book, functions: bool) -> bytes:
     """The .xlsx file with every formula's result stored, after those matched the exact values."""
     draft = xlsx.Draft(book, lambdas.defined_names() if functions else {})
-    results = recalculate.builtin(
-        draft.without_results(), {sheet.name: sheet.extent for sheet in book.sheets}
-    )
+    results = recalculate.builtin(draft.without_results(), {sheet.name: sheet.extent for sheet in book.sheets})
     found = (difference for sheet in book.sheets for difference in against_model(sheet, results[sheet.name]))
     if first := list(islice(found, 5)):
         raise RefusedError(

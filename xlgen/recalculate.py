@@ -34,8 +34,7 @@ def builtin(data: bytes, extents: Mapping[str, Area]) -> Results:
         book = formualizer.load_workbook_bytes(data)
         book.evaluate_all()
         results = {
-            name: book.sheet(name).get_values(formualizer.RangeAddress(name, *area))
-            for name, area in extents.items()
+            name: book.sheet(name).get_values(formualizer.RangeAddress(name, *area)) for name, area in extents.items()
         }
     except Exception as error:  # The engine has no base class of its own for what it raises.
         raise RefusedError(
@@ -47,9 +46,7 @@ def builtin(data: bytes, extents: Mapping[str, Area]) -> Results:
 def _plain(row: list[Any]) -> list[Value]:
     if dict not in map(type, row):
         return row
-    return [
-        _ERRORS.get(value.get("kind", ""), "#VALUE!") if isinstance(value, dict) else value for value in row
-    ]
+    return [_ERRORS.get(value.get("kind", ""), "#VALUE!") if isinstance(value, dict) else value for value in row]
 
 
 def libreoffice(data: bytes, extents: Mapping[str, Area]) -> Results:

@@ -119,9 +119,7 @@ def load(recipe: str | os.PathLike[str]) -> Recipe:
     if path.suffix or len(path.parts) > 1:
         near = [f"{path}.txt", f"{path}.toml"]
         hint = next((f"Did you mean {name}?" for name in near if os.path.isfile(name)), None)
-        raise XlgenError(
-            f"There is no recipe file {path}. {hint or 'Check the path, or start one with xlgen new.'}"
-        )
+        raise XlgenError(f"There is no recipe file {path}. {hint or 'Check the path, or start one with xlgen new.'}")
     if os.path.isfile(f"{path}.toml") and str(path).lower() not in templates():
         return load(f"{path}.toml")
     return bundled(template_name(str(path)))
@@ -154,9 +152,7 @@ def _recipe(stem: str, source: Source, document: Mapping[str, Any]) -> Recipe:
         version = _validated(Settings, {"version": keys.get("version", VERSION)}).version
         if not 1 <= version <= VERSION:
             fix = "Upgrade xlgen" if version > VERSION else f"Write version = {VERSION}"
-            raise OptionError(
-                "version", f"this xlgen knows recipe version {VERSION}, not version {version}. {fix}"
-            )
+            raise OptionError("version", f"this xlgen knows recipe version {VERSION}, not version {version}. {fix}")
         settings = _validated(Settings, keys)
         tables = [tables] if isinstance(tables, dict) else tables
         if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables) or not tables:

@@ -36,11 +36,7 @@ class Answer(NamedTuple):
         """The simulated share of these totals, and its sampling error."""
         from xlgen.simulate import standard_error
 
-        seen = (
-            self.seen[low]
-            if low == high
-            else sum(n for total, n in self.seen.items() if low <= total <= high)
-        )
+        seen = self.seen[low] if low == high else sum(n for total, n in self.seen.items() if low <= total <= high)
         return Fraction(seen, self.rolled), standard_error(self.between(low, high), self.rolled)
 
     def between(self, low: int, high: int) -> Fraction:
@@ -145,17 +141,12 @@ def _print_table(answer: Answer) -> None:
     for (low, high), chance in zip(bands, chances, strict=True):
         table.add_row(
             str(low) if low == high else f"{low} to {high}",
-            *(
-                percent(share, 2)
-                for share in (chance, *(answer.observed(low, high) if answer.rolled else ()))
-            ),
+            *(percent(share, 2) for share in (chance, *(answer.observed(low, high) if answer.rolled else ()))),
             percent(tally.chance(">=", low)),
             percent(tally.chance("<=", high)),
             block * round(_BAR * chance / max(chances)),
         )
     Console(highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
     if len(bands) < len(tally.totals):
-        print(
-            f"\n{len(tally.totals):,} totals in bands; the tails count each band whole. --json lists them all."
-        )
+        print(f"\n{len(tally.totals):,} totals in bands; the tails count each band whole. --json lists them all.")
     print()

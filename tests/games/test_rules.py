@@ -48,9 +48,7 @@ def test_warhammer_leadership(cold, break_test):
         passes = [total <= min(value, 10) or (break_test and total == 2) for total in totals]
         rules = {"break_test": break_test, "cold_blooded": cold}
         assert warhammer.leadership(value, reroll=False, **rules) == mean(passes)
-        assert warhammer.leadership(value, reroll=True, **rules) == mean(
-            a or b for a in passes for b in passes
-        )
+        assert warhammer.leadership(value, reroll=True, **rules) == mean(a or b for a in passes for b in passes)
 
 
 def test_warhammer_charges():
@@ -71,9 +69,7 @@ def test_warhammer_attacks():
     assert warhammer.wounds(4, F(1, 3)).ways == {k: ways // 2**4 for k, ways in fives.items()}
 
 
-@pytest.mark.parametrize(
-    ("specialty", "willpower", "revised"), list(itertools.product((False, True), repeat=3))
-)
+@pytest.mark.parametrize(("specialty", "willpower", "revised"), list(itertools.product((False, True), repeat=3)))
 def test_world_of_darkness(specialty, willpower, revised):
     switches = {"specialty": specialty, "willpower": willpower}
     for dice, difficulty in itertools.product((1, 3), range(2, 11)):
@@ -83,9 +79,7 @@ def test_world_of_darkness(specialty, willpower, revised):
             botched = not willpower and (ones > 0 and hits == 0 if revised else ones > hits)
             results.append(-1 if botched else max(0, hits - ones) + willpower)
         assert darkness.botch(dice, difficulty, revised=revised, **switches) == mean(r < 0 for r in results)
-        assert darkness.failure(dice, difficulty, revised=revised, **switches) == mean(
-            r == 0 for r in results
-        )
+        assert darkness.failure(dice, difficulty, revised=revised, **switches) == mean(r == 0 for r in results)
         for k in range(1, 9):
             assert darkness.at_least(dice, difficulty, k, **switches) == mean(r >= k for r in results)
 

@@ -23,9 +23,7 @@ class Calc:
         self.profile = f"-env:UserInstallation={(home / 'profile').as_uri()}"
         self.soffice = programs.need("soffice")
         pythons = (Path(self.soffice).resolve().with_name("python"), Path("/usr/bin/python3"))
-        with_uno = (
-            p for p in pythons if p.exists() and not subprocess.run([p, "-c", "import uno"]).returncode
-        )
+        with_uno = (p for p in pythons if p.exists() and not subprocess.run([p, "-c", "import uno"]).returncode)
         self.python = next(with_uno, None) or programs.missing("LibreOffice's Python support")
 
     def install_extension(self):

@@ -18,9 +18,7 @@ def load(desktop, path):
 
 def save(document, path):
     kind = "calc8" if path.endswith(".ods") else "Calc MS Excel 2007 XML"
-    document.storeToURL(
-        uno.systemPathToFileUrl(os.path.abspath(path)), (PropertyValue("FilterName", 0, kind, 0),)
-    )
+    document.storeToURL(uno.systemPathToFileUrl(os.path.abspath(path)), (PropertyValue("FilterName", 0, kind, 0),))
 
 
 def connect(pipe):
@@ -38,9 +36,7 @@ def main():
     import script
 
     pipe = f"pipe,name=xlgen{os.getpid()};urp"
-    office = subprocess.Popen(
-        [*sys.argv[1:], "--headless", "--norestore", f"--accept={pipe}"], stdout=sys.stderr
-    )
+    office = subprocess.Popen([*sys.argv[1:], "--headless", "--norestore", f"--accept={pipe}"], stdout=sys.stderr)
     context = connect(pipe)
     desktop = context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
     try:

@@ -33,9 +33,7 @@ def work(desktop, context, job):
         result[extension] = read(reopened, job["blocks"])
         reopened.close(True)
     document.close(True)
-    wizard = context.ServiceManager.createInstanceWithContext(
-        "com.sun.star.sheet.FunctionDescriptions", context
-    )
+    wizard = context.ServiceManager.createInstanceWithContext("com.sun.star.sheet.FunctionDescriptions", context)
     result["wizard"] = {}
     for index in range(wizard.Count):
         entry = {field.Name: field.Value for field in wizard.getByIndex(index)}

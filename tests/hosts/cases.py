@@ -52,11 +52,7 @@ TABLE_2D2 = [[2, F(1, 4), 1, F(1, 4)], [3, F(1, 2), F(3, 4), F(3, 4)], [4, F(1, 
 
 CASES = [
     prob(3, 6, 11, is_=F(1, 8)),
-    *(
-        prob(3, 6, 11, spelling, is_=answer)
-        for answer, spellings in SPELLINGS.items()
-        for spelling in spellings
-    ),
+    *(prob(3, 6, 11, spelling, is_=answer) for answer, spellings in SPELLINGS.items() for spelling in spellings),
     # Blanks, booleans and numbers as text
     prob(3, 6, None, is_=0),
     prob(3, 6, None, ">", is_=1),
@@ -157,9 +153,7 @@ def assert_right(cases, results):
     wrong = [
         f"{case}: {rows}"
         for case, rows in zip(cases, results, strict=True)
-        if not all(
-            agrees(a, b) for x, y in zip(rows, case.rows, strict=True) for a, b in zip(x, y, strict=True)
-        )
+        if not all(agrees(a, b) for x, y in zip(rows, case.rows, strict=True) for a, b in zip(x, y, strict=True))
     ]
     assert not wrong, "\n".join(wrong)
 
@@ -174,12 +168,10 @@ def add_sheet(source, target, cases, separator=","):
             rows = argument if isinstance(argument, list) else [[argument]]
             cells = [sheet.cell(top + i, left + j) for i, row in enumerate(rows) for j in range(len(row))]
             for cell, value in zip(cells, (value for row in rows for value in row), strict=True):
-                cell.value = "=NA()" if value == NA else value
+                cell.value = value
                 cell.data_type = "s" if value == "=>" else cell.data_type
             references.append(":".join(dict.fromkeys([cells[0].coordinate, cells[-1].coordinate])))
             left += len(rows[0])
-        blocks.append(
-            (top - 1, len(case.rows), len(case.rows[0]), f"={case.name}({separator.join(references)})")
-        )
+        blocks.append((top - 1, len(case.rows), len(case.rows[0]), f"={case.name}({separator.join(references)})"))
     book.save(target)
     return blocks

@@ -26,9 +26,7 @@ PYTHON = r"C:\Users\Zoë Müller\My Tools\.venv\Scripts\python.exe"
 @pytest.fixture(scope="module")
 def xlwings():
     calls = json.dumps([(case.name, case.arguments) for case in TABLE])
-    return json.loads(
-        programs.run(sys.executable, Path(__file__).with_name("xlwings_on_linux.py"), input=calls)
-    )
+    return json.loads(programs.run(sys.executable, Path(__file__).with_name("xlwings_on_linux.py"), input=calls))
 
 
 @pytest.fixture(scope="module")
@@ -46,13 +44,7 @@ def modules(path):
 
 def test_the_table_through_the_call_path_of_xlwings(xlwings):
     def rows(result):
-        return (
-            [[result]]
-            if not isinstance(result, list)
-            else result
-            if isinstance(result[0], list)
-            else [result]
-        )
+        return [[result]] if not isinstance(result, list) else result if isinstance(result[0], list) else [result]
 
     cases.assert_right(TABLE, map(rows, xlwings["results"]))
 
@@ -64,9 +56,7 @@ def test_xlwings_gets_the_help_for_the_function_wizard(xlwings):
     assert len(xlwings["wizard"]) == len(FUNCTIONS)
 
 
-@pytest.mark.parametrize(
-    ("name", "book"), [("xlgen.xlam", "ActiveWorkbook"), ("xlgen-demo.xlsm", "ThisWorkbook")]
-)
+@pytest.mark.parametrize(("name", "book"), [("xlgen.xlam", "ActiveWorkbook"), ("xlgen-demo.xlsm", "ThisWorkbook")])
 def test_our_wrappers_declare_and_call_what_import_functions_would(xlwings, folder, name, book):
     found = modules(folder / name)
     assert {"xlwings", excel_addin.MODULE} <= set(found)
@@ -85,9 +75,7 @@ def test_each_file_is_set_to_this_interpreter(folder, name, kind):
     settings = dict(book[f"{project}.conf"].iter_rows(max_col=2, values_only=True))
     assert (settings["Interpreter_Win"], settings["UDF Modules"]) == (PYTHON, "xlgen.hosts.excel")
     assert not book.defined_names
-    assert {book.code_name, *(sheet.sheet_properties.codeName for sheet in book)} <= set(
-        modules(folder / name)
-    )
+    assert {book.code_name, *(sheet.sheet_properties.codeName for sheet in book)} <= set(modules(folder / name))
     assert kind + b".macroEnabled.main" in zipfile.ZipFile(folder / name).read("[Content_Types].xml")
 
 
@@ -108,9 +96,7 @@ def test_each_file_is_set_to_this_interpreter(folder, name, kind):
 )
 def test_the_built_vba_turns_error_texts_into_real_errors(folder, sent, look, expected):
     """The module runs in pyOpenVBA's interpreter, with a stand-in for the call to Python."""
-    code = re.sub(
-        r"XLPy.CallUDF\(.*Caller\)", "FromPython()", modules(folder / "xlgen.xlam")[excel_addin.MODULE]
-    )
+    code = re.sub(r"XLPy.CallUDF\(.*Caller\)", "FromPython()", modules(folder / "xlgen.xlam")[excel_addin.MODULE])
     code += f"\nFunction FromPython()\nDim sent\n{sent}\nFromPython = sent\nEnd Function"
     code += f"\nFunction Probe()\nDim result\nresult = DICEPROB(3, 6, 11)\nProbe = {look}\nEnd Function\n"
     application = ExcelApplication()

@@ -54,17 +54,11 @@ def main():
     results = []
     for name, arguments in json.load(sys.stdin):
         omitted = [MISSING] * (len(getattr(excel, name).__xlfunc__["args"]) - len(arguments))
-        results.append(
-            com_server.XLPython().CallUDF(excel.__name__, name, (*map(as_com, arguments), *omitted))
-        )
+        results.append(com_server.XLPython().CallUDF(excel.__name__, name, (*map(as_com, arguments), *omitted)))
     wrappers = io.StringIO()
     udfs.generate_vba_wrapper(excel.__name__, excel, wrappers, SimpleNamespace(Name="book.xlsm"))
-    described = {
-        name: value.__xlfunc__ for name, value in vars(excel).items() if hasattr(value, "__xlfunc__")
-    }
-    wizard = {
-        name: [f["ret"]["doc"], [[a["name"], a["doc"]] for a in f["args"]]] for name, f in described.items()
-    }
+    described = {name: value.__xlfunc__ for name, value in vars(excel).items() if hasattr(value, "__xlfunc__")}
+    wizard = {name: [f["ret"]["doc"], [[a["name"], a["doc"]] for a in f["args"]]] for name, f in described.items()}
     print(json.dumps({"results": results, "wrappers": wrappers.getvalue(), "wizard": wizard}))
 
 

@@ -50,8 +50,7 @@ def _operation(node: Operation) -> Ways:
     else:
         beaten = "<" if node.symbol == "max" else ">"
         result = {
-            total: left.get(total, 0) * b.count(beaten + "=", total)
-            + right.get(total, 0) * a.count(beaten, total)
+            total: left.get(total, 0) * b.count(beaten + "=", total) + right.get(total, 0) * a.count(beaten, total)
             for total in {*left, *right}
         }
     return {total: ways for total, ways in result.items() if ways}

@@ -37,9 +37,7 @@ _PLUS, _TIMES, _DIE = _token("[-+]"), _token("[*/]"), _token("[dw]")
 _OPEN, _CLOSE, _COMMA = _token(r"\("), _token(r"\)"), _token("[,;]")
 _EXTREME = _token(r"(?:max|min)(?= \()")
 _SPECIAL_FACES, _END_FACES, _FAILURE = _token("[%f{]"), _token("}"), _token("f")
-_RULE = _token(
-    "(?:keep|drop) (?:the )?(?:highest|lowest)|k [hl]|d [hl]|k(?!eep)|r [or]|min?|! !|!|c s|r|d(?= [0-9])|x"
-)
+_RULE = _token("(?:keep|drop) (?:the )?(?:highest|lowest)|k [hl]|d [hl]|k(?!eep)|r [or]|min?|! !|!|c s|r|d(?= [0-9])|x")
 
 
 def parse(roll: str) -> Node:

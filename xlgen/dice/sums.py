@@ -41,9 +41,7 @@ def sum_ways(dice: int, sides: int) -> list[int]:
     ways = [0] * sides + [1]  # The padding lets the first steps reach back past total `dice`.
     far, farther = (dice + 1) * sides, last + sides + 1
     for k in range(1, last // 2 + 1):
-        ways.append(
-            ((dice + k - 1) * ways[-1] + (k - far) * ways[-sides] + (farther - k) * ways[-sides - 1]) // k
-        )
+        ways.append(((dice + k - 1) * ways[-1] + (k - far) * ways[-sides] + (farther - k) * ways[-sides - 1]) // k)
     lower = ways[sides:]
     return lower + lower[: (last + 1) // 2][::-1]
 

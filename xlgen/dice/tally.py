@@ -43,10 +43,9 @@ class Tally:
         under = self._below[bisect_left(self.totals, total)]
         up_to = self._below[bisect_right(self.totals, total)]
         if comparison in ("=", "<>"):
-            ways = up_to - under
-        else:
-            ways = under if comparison in ("<", ">=") else up_to
-        return ways if comparison in ("=", "<", "<=") else self.outcomes - ways
+            return up_to - under if comparison == "=" else self.outcomes - (up_to - under)
+        ways = under if comparison in ("<", ">=") else up_to
+        return ways if comparison in ("<", "<=") else self.outcomes - ways
 
     def chance(self, comparison: str, total: Real) -> Fraction:
         return Fraction(self.count(comparison, total), self.outcomes)
@@ -71,9 +70,7 @@ class Tally:
         return self._moment(2)
 
     def _moment(self, power: int) -> Fraction:
-        terms = (
-            math.comb(power, k) * self._power_sum(k) * (-self.mean) ** (power - k) for k in range(power + 1)
-        )
+        terms = (math.comb(power, k) * self._power_sum(k) * (-self.mean) ** (power - k) for k in range(power + 1))
         return sum(terms, Fraction(0))
 
     @property

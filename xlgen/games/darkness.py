@@ -37,6 +37,4 @@ def botch(dice: int, difficulty: int, *, revised: bool, specialty: bool, willpow
 def failure(dice: int, difficulty: int, *, revised: bool, specialty: bool, willpower: bool) -> Fraction:
     """Neither a success nor a botch."""
     switches = {"specialty": specialty, "willpower": willpower}
-    return (
-        1 - at_least(dice, difficulty, 1, **switches) - botch(dice, difficulty, revised=revised, **switches)
-    )
+    return 1 - at_least(dice, difficulty, 1, **switches) - botch(dice, difficulty, revised=revised, **switches)

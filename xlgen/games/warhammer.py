@@ -64,7 +64,8 @@ def charge(distance: int, *, swiftstride: bool) -> Fraction:
 def roll_of(need: int, reroll: str = "none") -> Fraction:
     """The chance of ``need`` or more on a die, rerolling ``none``, ``ones`` or ``failures`` once."""
     chance = Fraction(7 - need, 6)
-    return chance * (1 + {"none": 0, "ones": Fraction(need > 1, 6), "failures": 1 - chance}[reroll])
+    rerolled_faces = {"none": 0, "ones": min(1, need - 1), "failures": need - 1}[reroll]
+    return chance * (1 + Fraction(rerolled_faces, 6))
 
 
 def unsaved(hit: Fraction, wound: Fraction, armour: int, ward: int) -> Fraction:

@@ -29,6 +29,4 @@ def damages(dice: int, margin: int) -> Fraction:
 
 
 def mean_damage(dice: int, margin: int) -> Fraction:
-    return Fraction(
-        sum(max(0, total + margin) * ways for total, ways in plain(dice, 6).ways.items()), 6**dice
-    )
+    return Fraction(sum(max(0, total + margin) * ways for total, ways in plain(dice, 6).ways.items()), 6**dice)

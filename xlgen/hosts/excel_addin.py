@@ -75,9 +75,7 @@ def vba(book: str) -> str:
         )
         for function in FUNCTIONS.values()
     )
-    cases = (
-        f'        Case "{error.value}": Real = CVErr({number})' for error, number in EXCEL_ERRORS.items()
-    )
+    cases = (f'        Case "{error.value}": Real = CVErr({number})' for error, number in EXCEL_ERRORS.items())
     return Template(source("functions.bas")).substitute(
         wrappers="\n\n".join(wrappers),
         errors="\n".join(cases),
@@ -89,9 +87,7 @@ def _starter(name: str, book: str) -> openpyxl.Workbook:
     """One of xlwings' starter files, with our wrappers in place of its sample, and set to this Python."""
     spec = find_spec("xlwings")
     if not spec or not spec.origin or not Path(spec.origin).with_name(name).exists():
-        raise RefusedError(
-            f"The installed xlwings has no {name}. Install xlgen again, which brings one that has."
-        )
+        raise RefusedError(f"The installed xlwings has no {name}. Install xlgen again, which brings one that has.")
     with (
         tempfile.TemporaryDirectory(prefix="xlgen-") as scratch,
         ExcelFile(Path(spec.origin).with_name(name)) as file,
@@ -155,9 +151,7 @@ def _one_minute_check(sheet: Worksheet) -> None:
             sheet.append([question, call, f"={call}", expected, f'=IF(IFERROR({test},FALSE),"ok","wrong")'])
     table = f"B{last + 3}:E{last + 13}"
     test = f"ABS(SUM(C{last + 3}:C{last + 13})-1)<1E-12"
-    sheet.append(
-        ["A whole table, below", 'ROLLTABLE("2d6")', None, None, f'=IF(IFERROR({test},FALSE),"ok","wrong")']
-    )
+    sheet.append(["A whole table, below", 'ROLLTABLE("2d6")', None, None, f'=IF(IFERROR({test},FALSE),"ok","wrong")'])
     sheet.append([])
     sheet.append([None, "Total", "Exactly", "At least", "At most"])
     sheet[f"B{last + 3}"] = ArrayFormula(table, '=ROLLTABLE("2d6")')

@@ -41,9 +41,7 @@ def excel(folder: Path, install: bool, say: Callable[[str], None]) -> None:
         _write({roaming / "Microsoft" / "Excel" / "XLSTART" / "xlgen.xlam": addin}, say)
         say("Restart Excel, and type =DICEPROB(3,6,11) into a cell.")
     else:
-        say(
-            "Open xlgen-demo.xlsm for a one-minute check. Add --install to have the functions in every workbook."
-        )
+        say("Open xlgen-demo.xlsm for a one-minute check. Add --install to have the functions in every workbook.")
 
 
 def libreoffice(folder: Path, install: bool, say: Callable[[str], None]) -> None:

@@ -62,6 +62,5 @@ def lay_out(options: Options, tabs: Tabs) -> list[Sheet]:
     keys = options.model_dump(mode="json", exclude={"name", "title"})
     keys["note"] = "…" if options.note else ""  # Only its row matters to the layout.
     return [
-        replace(sheet, origin=Origin({"kind": kind, **keys}, part))
-        for part, sheet in enumerate(options.sheets(tabs))
+        replace(sheet, origin=Origin({"kind": kind, **keys}, part)) for part, sheet in enumerate(options.sheets(tabs))
     ]

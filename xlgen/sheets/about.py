@@ -42,9 +42,7 @@ def about(title: str, note: str, sheets: Sequence[Sheet], functions: bool, credi
         canvas.paragraph(Cell(text, Role.NOTE))
     verdicts = Area(canvas.row + 3, 3, canvas.row + 2 + len(sheets), 3)
     passed = f'COUNTIF({verdicts},"{PASSED}")=ROWS({verdicts})'
-    overall = (
-        f'IF({passed},"{PASSED}: every sheet passes its check.","PROBLEM: see the sheets marked below.")'
-    )
+    overall = f'IF({passed},"{PASSED}: every sheet passes its check.","PROBLEM: see the sheets marked below.")'
     status = canvas.paragraph(Cell(None, Role.CHECK, formula=overall), PASSED)
     canvas.heading("Sheets")
     for other in sheets:

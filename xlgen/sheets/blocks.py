@@ -133,9 +133,7 @@ def range_answers(page: Page, tally: Tally, lowest: str, highest: str, table: Ca
     page.answer("highest", "Highest possible", tally.totals[-1], highest, Form.WHOLE, 1e-8)
 
 
-def totals_table(
-    page: Page, tally: Tally, rows: int, exactly: Callable[[str], str], head: str = "Total"
-) -> Grid:
+def totals_table(page: Page, tally: Tally, rows: int, exactly: Callable[[str], str], head: str = "Total") -> Grid:
     """Each total from ``lowest`` to ``highest`` with its chances; ``exactly`` gets the total's cell."""
 
     def total(here: Here) -> str:
@@ -144,17 +142,13 @@ def totals_table(
 
     def tail(here: Here, end: str, far: int) -> str:
         added = (
-            f"SUM({here.beside(1)}:{here.grid.at(far, 1)})"
-            if far
-            else f"SUM({here.grid.at(0, 1)}:{here.beside(1)})"
+            f"SUM({here.beside(1)}:{here.grid.at(far, 1)})" if far else f"SUM({here.grid.at(0, 1)}:{here.beside(1)})"
         )
         return f"IF({here.label}={end},1,MIN({ALMOST},{added}))"
 
     def chances(head: str, symbol: str, live: Callable[[Here], str], shade: str) -> Column:
         values = [tally.chance(symbol, total) for total in totals]
-        return Column(
-            head, values, lambda here: f'IF({here.label}="","",{live(here)})', shade=shade, slack=UNDERFLOW
-        )
+        return Column(head, values, lambda here: f'IF({here.label}="","",{live(here)})', shade=shade, slack=UNDERFLOW)
 
     totals = range(tally.totals[0], tally.totals[-1] + 1)
     columns = [
@@ -178,16 +172,10 @@ def totals_chart(page: Page, table: Grid, title: str, column: int = 1, across: s
     points = page.work(
         "the points of the chart",
         [
-            working(
-                across, lambda here: f"MIN({here.near(-1)}+1,highest)" if here.row else "lowest", Form.WHOLE
-            ),
-            working(
-                "Chance", lambda here: f"INDEX({table.column(column)},{here.label}-lowest+1,1)", Form.TINY
-            ),
+            working(across, lambda here: f"MIN({here.near(-1)}+1,highest)" if here.row else "lowest", Form.WHOLE),
+            working("Chance", lambda here: f"INDEX({table.column(column)},{here.label}-lowest+1,1)", Form.TINY),
         ],
         rows=table.area.shape[0],
     )
     series = Series("Chance", points.column(1), "dotted line")
-    page.sheet.charts.append(
-        Chart(title, across, points.labels, (series,), page.canvas.room_for_chart(), column > 1)
-    )
+    page.sheet.charts.append(Chart(title, across, points.labels, (series,), page.canvas.room_for_chart(), column > 1))

@@ -53,9 +53,7 @@ class _SumOfDice(Options):
         )
         page.invariant("The mean is that of one die, times the dice", "mean", "dice*(sides+1)/2+modifier")
         rows = self.max_dice * reach + 1
-        return blocks.totals_table(
-            page, tally, rows, lambda total: f"INDEX({grid.body},{total}-lowest+1,dice+1)"
-        )
+        return blocks.totals_table(page, tally, rows, lambda total: f"INDEX({grid.body},{total}-lowest+1,dice+1)")
 
 
 class Sum(_SumOfDice):
@@ -79,9 +77,7 @@ class TargetFinder(_SumOfDice):
     max_dice: Annotated[int, Field(ge=1)] = 10
 
     def sheets(self, tabs: Tabs) -> list[Sheet]:
-        sentence = (
-            "How hard is each “or better” target, and which two lie on either side of the chance wanted?"
-        )
+        sentence = "How hard is each “or better” target, and which two lie on either side of the chance wanted?"
         page = Page(self, tabs.take(self.name or "Target finder"), "Which target?", sentence, columns=10)
         tally = self._inputs(page)
         page.inputs.share("wanted", "Chance wanted", 0.0001, 1)

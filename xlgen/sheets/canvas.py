@@ -110,9 +110,7 @@ class Canvas:
         for j, column in enumerate(columns):
             form = Form.TEXT if column.form is Form.TEXT and role is not Role.EXACT else Form.WHOLE
             text = (
-                column.head.replace("\n", "  ")
-                if role is Role.WORK and isinstance(column.head, str)
-                else column.head
+                column.head.replace("\n", "  ") if role is Role.WORK and isinstance(column.head, str) else column.head
             )
             head = Cell(text, Role.HEAD if role is Role.LIVE else Role.QUIET_HEAD, form)
             self.sheet.put(top - 1, left + j, head)

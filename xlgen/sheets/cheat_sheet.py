@@ -45,24 +45,18 @@ class CheatSheet(Options):
         else:
             tallies = [(f"{n}d{self.sides}", plain(n, self.sides)) for n in range(1, self.max_dice + 1)]
         scores = sorted({total for _, tally in tallies for total in tally.totals})
-        subject = (
-            ", ".join(roll for roll, _ in tallies) if self.rolls else f"1d{self.sides} to {tallies[-1][0]}"
-        )
+        subject = ", ".join(roll for roll, _ in tallies) if self.rolls else f"1d{self.sides} to {tallies[-1][0]}"
         pages = {}
         for table, (_, sentence) in _TABLES.items():
             tab = tabs.take(f"{self.name[:21]} {table.lower()}" if self.name else table)
-            options = (
-                self.model_copy(update={"title": f"{self.title}: {table.lower()}"}) if self.title else self
-            )
+            options = self.model_copy(update={"title": f"{self.title}: {table.lower()}"}) if self.title else self
             title = f"{table}: {subject}" if len(subject) < 60 else table
             pages[table] = Page(options, tab, title, sentence, columns=max(6, len(tallies) + 1), first=9)
 
         def lay_out(table: str, live: Live) -> Grid:
             symbol = _TABLES[table][0]
             columns = [
-                Column(
-                    roll, [tally.chance(symbol, s) for s in scores], live, slack=UNDERFLOW * bool(self.rolls)
-                )
+                Column(roll, [tally.chance(symbol, s) for s in scores], live, slack=UNDERFLOW * bool(self.rolls))
                 for roll, tally in tallies
             ]
             return pages[table].table("chances", "", [labels("Score", scores), *columns])
@@ -92,15 +86,11 @@ class CheatSheet(Options):
         return lambda here: f"{ways.at(here.row, here.column).relative}/SUM({ways.column(here.column)})"
 
 
-def _running_sum(
-    page: Page, tallies: list[Tally], source: str, exactly: Grid, step: int
-) -> Callable[[Here], str]:
+def _running_sum(page: Page, tallies: list[Tally], source: str, exactly: Grid, step: int) -> Callable[[Here], str]:
     """Each tail is summed from its own end, because 1 minus the other tail loses the small chances."""
     end, sure = (0, "<=") if step == 1 else (-1, ">=")
     heads = [labels(f"Column {number}", [tally.totals[end]]) for number, tally in enumerate(tallies, 1)]
-    ends = page.work(
-        "the score that is certain", [labels("", ["Lowest" if step == 1 else "Highest"]), *heads]
-    )
+    ends = page.work("the score that is certain", [labels("", ["Lowest" if step == 1 else "Highest"]), *heads])
 
     def live(here: Here) -> str:
         chance = on_sheet(source, exactly.at(here.row, here.column).relative)

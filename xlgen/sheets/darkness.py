@@ -31,8 +31,10 @@ class _Net(NamedTuple):
     difficulty: str
 
     def ways(self, dice: str, column: int | None, comparison: str, net: str) -> str:
-        counts = self.grid.pick(f"{dice}+1") if column is None else column
-        return self.grid.sum_if(comparison, f"{net}+{dice}", counts)
+        """``column`` is the grid's column for the dice, where that is known beforehand."""
+        if column is None:
+            return self.grid.sum_under(dice, comparison, f"{net}+{dice}")
+        return self.grid.sum_if(comparison, f"{net}+{dice}", column)
 
     def at_least(self, dice: str, column: int | None, successes: str) -> str:
         need = f"{successes}-IF({on('willpower')},1,0)"
@@ -99,18 +101,14 @@ class Pool(_Switches):
 
         wanted = at_least(self.dice, self.target)
         page.answer("chance", "At least the successes wanted", wanted, net.at_least("dice", None, "target"))
-        page.answer(
-            "success", "Success: one or more", at_least(self.dice, 1), net.at_least("dice", None, "1")
-        )
+        page.answer("success", "Success: one or more", at_least(self.dice, 1), net.at_least("dice", None, "1"))
         page.answer(
             "failure",
             "Failure",
             darkness.failure(self.dice, self.difficulty, **rules),
             net.failure("dice", None),
         )
-        page.answer(
-            "botch", "Botch", darkness.botch(self.dice, self.difficulty, **rules), net.botch("dice", None)
-        )
+        page.answer("botch", "Botch", darkness.botch(self.dice, self.difficulty, **rules), net.botch("dice", None))
         page.invariant("Success, failure and botch add up to 1", "success+failure+botch", "1")
         columns = matrix(
             "Dice ↓\nSuccesses →",
@@ -120,9 +118,7 @@ class Pool(_Switches):
             lambda c: net.at_least(c.label, c.row + 2, c.head),
         )
         title = "At least so many successes, at this difficulty"
-        page.choose_cell(
-            page.table("successes", title, columns, follows=("difficulty", *switches)), "dice", "target"
-        )
+        page.choose_cell(page.table("successes", title, columns, follows=("difficulty", *switches)), "dice", "target")
         return [page.finish()]
 
 
@@ -152,9 +148,7 @@ class Successes(_Switches):
             partial(darkness.at_least, successes=self.target, **switches),
             lambda net, dice, column: net.at_least(dice, column, "target"),
         )
-        page.table(
-            "success", "Chance of at least the successes wanted", success, follows=("target", *switches)
-        )
+        page.table("success", "Chance of at least the successes wanted", success, follows=("target", *switches))
         failure = _by_difficulty(nets, partial(darkness.failure, revised=revised, **switches), _Net.failure)
         page.table("failure", "Chance of a plain failure", failure, follows=("botch_rule", *switches))
         return [page.finish()]

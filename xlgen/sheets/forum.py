@@ -104,9 +104,7 @@ class ForumGrid(Options):
             sheet.put(zero, dice + 2, Cell(int(dice == 0), Role.GIVEN, self.FORM))
             sheet.put(zero, dice + 2 + offset, Cell(int(dice == 0), Role.EXACT, self.FORM))
         for score, row in enumerate(range(zero, live.bottom + 1)):
-            sheet.put(
-                row, 1, Cell(None if score else 0, Role.LABEL, Form.WHOLE, f"A{row - 1}+1" if score else "")
-            )
+            sheet.put(row, 1, Cell(None if score else 0, Role.LABEL, Form.WHOLE, f"A{row - 1}+1" if score else ""))
             sheet.put(row, exact, Cell(score, Role.LABEL, Form.WHOLE))
             if score:
                 sheet.put(row, 2, Cell(0, Role.GIVEN, self.FORM))
@@ -142,9 +140,7 @@ class ForumGrid(Options):
         for row in range(self.zero_row, live.bottom + 1):
             line = Area(row, 1, row, live.right)
             faults = f"SUMPRODUCT({checks.differs(line.relative, line.shifted(offset).relative)})"
-            sheet.put(
-                row, column, Cell(None, Role.WORK, Form.PLAIN, f'IF(IFERROR({faults},1)=0,"ok","DIFFERS")')
-            )
+            sheet.put(row, column, Cell(None, Role.WORK, Form.PLAIN, f'IF(IFERROR({faults},1)=0,"ok","DIFFERS")'))
         verdicts = Area(self.zero_row, column, live.bottom, column)
         sheet.highlights.append(Highlight(verdicts, f'{verdicts.corner}<>"ok"', "wrong"))
         return verdicts

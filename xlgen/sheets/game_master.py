@@ -26,7 +26,7 @@ class TwoDice(Options):
 
     def sheets(self, tabs: Tabs) -> list[Sheet]:
         faces, tally = range(1, self.sides + 1), plain(2, self.sides)
-        sentence = f"Each of the {tally.outcomes} cells is equally likely, so a total's chance is its share of the cells."
+        sentence = f"All {tally.outcomes} cells are equally likely, so a total's chance is its share of the cells."
         tab, columns = tabs.take(self.name or "Two dice"), max(7, self.sides + 1)
         page = Page(self, tab, f"Every throw of 2d{self.sides}", sentence, columns=columns)
         page.inputs.whole("target", "Target", 2, 2 * self.sides)
@@ -36,16 +36,12 @@ class TwoDice(Options):
             tally.chance(">=", self.target),
             lambda: f'COUNTIF({grid.body},">="&target)/COUNT({grid.body})',
         )
-        sums = matrix(
-            "First ↓\nSecond →", faces, faces, int.__add__, lambda c: f"{c.label}+{c.head}", Form.WHOLE
-        )
+        sums = matrix("First ↓\nSecond →", faces, faces, int.__add__, lambda c: f"{c.label}+{c.head}", Form.WHOLE)
         grid = page.table("grid", "The total of two dice", sums, follows=())
         page.choose(grid.body, f"{grid.body.corner}>=target")
         counts = [
             labels("Total", tally.totals),
-            Column(
-                "Cells", list(tally.ways.values()), lambda c: f"COUNTIF({grid.body},{c.label})", Form.COUNT
-            ),
+            Column("Cells", list(tally.ways.values()), lambda c: f"COUNTIF({grid.body},{c.label})", Form.COUNT),
             Column(
                 "Exactly",
                 [tally.chance("=", total) for total in tally.totals],

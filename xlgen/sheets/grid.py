@@ -36,9 +36,10 @@ class Grid(NamedTuple):
         criterion = bound if comparison == "=" else f'"{comparison}"&({bound})'
         return f"SUMIF({self.column(by)},{criterion},{added})"
 
-    def pick(self, number: str) -> str:
-        """The column of the body that a formula numbers, from 1."""
-        return f"INDEX({self.body},0,{number})"
+    def sum_under(self, head: str, comparison: str, bound: str) -> str:
+        """The same for the column whose head a formula gives. Gnumeric cannot pick a column with INDEX."""
+        heads = self.body._replace(top=self.area.top - 1, bottom=self.area.top - 1)
+        return f"SUMPRODUCT(({self.labels}{comparison}{bound})*({heads}={head})*{self.body})"
 
 
 class Here(NamedTuple):

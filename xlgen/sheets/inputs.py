@@ -58,9 +58,7 @@ class Inputs:
             raise OptionError(key, f'it must be from {bounds}, written as 0.5 or "50%"')
         area = self._add(key, label, value, Form.SHARE)
         holds = f"IF(ISNUMBER({key}),AND({key}>={low},{key}<={high}),FALSE)"
-        self._accept(
-            key, label, Entry(area, f"Enter a chance from {bounds}.", low, high, False), holds, bounds
-        )
+        self._accept(key, label, Entry(area, f"Enter a chance from {bounds}.", low, high, False), holds, bounds)
 
     def choice(self, key: str, label: str) -> None:
         """A key that is a switch, or one of some words."""
@@ -82,9 +80,7 @@ class Inputs:
         for number, (row, column) in enumerate(area.places()):
             self._put(row, column, values[number] if number < len(values) else None, Form.WHOLE)
         canvas.sheet.names[key] = area
-        canvas.sheet.entries[key] = Entry(
-            area, "Enter a whole number, or leave the cell empty.", -bound, bound
-        )
+        canvas.sheet.entries[key] = Entry(area, "Enter a whole number, or leave the cell empty.", -bound, bound)
         canvas.sheet.handout.inputs.append((label, ", ".join(map(str, values))))
         return area
 
@@ -137,9 +133,7 @@ class Inputs:
         sheet = self.canvas.sheet
         tests = [(f"IFERROR({rule.holds},FALSE)", rule.label) for rule in self.rules]
         grid = self.canvas.list_working("are the inputs valid?", ("Valid", "Input"), tests)
-        every = self.canvas.list_working(
-            "ready", ("Valid", "Input"), [(f"AND({grid.labels})", "All of them")]
-        )
+        every = self.canvas.list_working("ready", ("Valid", "Input"), [(f"AND({grid.labels})", "All of them")])
         sheet.names[READY] = every.at(0, 0)
         for number, rule in enumerate(self.rules):
             valid = grid.at(number, 0)

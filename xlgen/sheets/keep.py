@@ -35,9 +35,7 @@ class Keep(Options):
         return 15_000
 
     def sheets(self, tabs: Tabs) -> list[Sheet]:
-        sentence = (
-            "Roll the dice, keep the highest or lowest of them and add those up. How likely is the target?"
-        )
+        sentence = "Roll the dice, keep the highest or lowest of them and add those up. How likely is the target?"
         page = Page(self, tabs.take(self.name or "Keep"), "Keep the best or worst dice", sentence, columns=10)
         page.inputs.whole("dice", "Number of dice", 1, MAX_DICE)
         page.inputs.whole("sides", "Sides on each die", 2, MAX_SIDES)
@@ -90,6 +88,8 @@ def _by_cut(page: Page, cuts: list[Grid]) -> Grid:
         block = cuts[here.column - 2]
         chances = block.column(block.area.shape[1] - 1)
         step = f"{here.label}-keep*(sides-1-{here.head})"
+        if block.area.shape[0] == 1:  # Gnumeric's INDEX does not take a single cell.
+            return f"IF({step}=0,{chances},0)"
         return f"IF(OR({step}<0,{step}>={block.area.shape[0]}),0,INDEX({chances},{step}+1,1))"
 
     columns = [

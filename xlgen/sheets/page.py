@@ -173,9 +173,7 @@ class Page:
 
     def fade(self, area: Area) -> None:
         """Grey out precomputed cells while the inputs differ from the recipe's."""
-        self.sheet.highlights.append(
-            Highlight(area, f"NOT({self.inputs.unchanged(self._follows(None))})", "stale")
-        )
+        self.sheet.highlights.append(Highlight(area, f"NOT({self.inputs.unchanged(self._follows(None))})", "stale"))
 
     def finish(self, freeze: Grid | None = None) -> Sheet:
         if self.sheet.entries:
@@ -206,19 +204,15 @@ class Page:
             )
         grid = self.canvas.list_working("checks", ("Applies", "Faults", "Check"), rows)
         for number, (_, faults, _) in enumerate(rows):
-            applies, place = grid.at(number, 0), grid.at(number, 1)
-            formula = f"IF({applies},IFERROR({faults},1),0)"
+            place = grid.at(number, 1)
+            formula = f"IF({grid.at(number, 0)},IFERROR({faults},1),0)"
             self.sheet.put(place.top, place.left, Cell(None, Role.WORK, Form.PLAIN, formula))
         for number, compared in enumerate(self._compared):
             checks.compare(self.sheet, compared.key, compared.pair, str(grid.at(number, 0)))
             if compared.follows:
-                self.sheet.highlights.append(
-                    Highlight(compared.pair.exact, f"NOT({grid.at(number, 0)})", "stale")
-                )
+                self.sheet.highlights.append(Highlight(compared.pair.exact, f"NOT({grid.at(number, 0)})", "stale"))
         faults = f"SUM({grid.column(1)})"
-        problem = (
-            f'"PROBLEM: live figures that are wrong: "&{faults}&". Undo your edit, or build the file again."'
-        )
+        problem = f'"PROBLEM: live figures that are wrong: "&{faults}&". Undo your edit, or build the file again."'
         if not self.sheet.entries:
             return f"IF({faults}>0,{problem},{quoted(checks.ALL_MATCH)})"
         fine = f"IF(AND({grid.labels}),{quoted(checks.ALL_MATCH)},{quoted(_CHANGED)})"

@@ -41,9 +41,7 @@ class PokerDice(Options):
             names,
             Column("Ways", list(ways.values()), count, Form.COUNT),
             Column("Chance", chances, lambda here: f"{here.beside(1)}/6^5", Form.FINE),
-            Column(
-                "1 in", [1 / chance for chance in chances], lambda here: f"1/{here.beside(2)}", Form.ONE_IN
-            ),
+            Column("1 in", [1 / chance for chance in chances], lambda here: f"1/{here.beside(2)}", Form.ONE_IN),
         ]
         table = page.table("hands", "The eight hands, best first", columns, follows=())
         seen = Column(
@@ -111,9 +109,7 @@ class Yahtzee(Options):
             "Standard Yahtzee: five dice, three rolls. After each roll you keep your largest set and roll the "
             "rest, and you switch faces if a larger set turns up."
         )
-        page = Page(
-            self, tabs.take(self.name or "Yahtzee"), "Rolling a Yahtzee", sentence, columns=7, first=18
-        )
+        page = Page(self, tabs.take(self.name or "Yahtzee"), "Rolling a Yahtzee", sentence, columns=7, first=18)
         page.inputs.whole("held", "Dice alike that you hold", 0, 4)
         page.inputs.whole("rolls", "Rolls left", 1, 6)
 
@@ -129,16 +125,12 @@ class Yahtzee(Options):
             return f"({'+'.join(terms) or 0})/6^{rolled}"
 
         held = labels("Held ↓\nAfter →", range(6))
-        moves = page.work(
-            "one roll", [held, *(working(size, move, Form.TINY) for size in range(6))], fixed=True
-        )
+        moves = page.work("one roll", [held, *(working(size, move, Form.TINY) for size in range(6))], fixed=True)
 
         def win(here: Here) -> str | int:
             if here.column == 1:
                 return int(here.row == 5)
-            after = (
-                f"{moves.at(here.row, size + 1)}*{here.near(size - here.row, -1)}" for size in range(1, 6)
-            )
+            after = (f"{moves.at(here.row, size + 1)}*{here.near(size - here.row, -1)}" for size in range(1, 6))
             return "+".join(after)
 
         held = labels("Held ↓\nRolls →", range(6))

@@ -92,8 +92,7 @@ class Roll(Options):
             page.fact(label, value, form, handout=label not in summary.QUANTILES or label == "Median")
         if normal:
             gap = max(
-                abs(curve - tally.ways[t] / tally.outcomes)
-                for t, curve in zip(tally.totals, normal, strict=True)
+                abs(curve - tally.ways[t] / tally.outcomes) for t, curve in zip(tally.totals, normal, strict=True)
             )
             page.fact("Largest gap to the normal curve", gap, Form.FINE)
         place = page.canvas.room_for_chart()
@@ -101,9 +100,7 @@ class Roll(Options):
         even = len(tally.totals) == tally.totals[-1] - tally.totals[0] + 1 <= _MOST_BARS
         series = [Series("Exact", table.column(3), "bars" if even else _line(tally.totals))]
         heads = [column.head for column in columns]
-        series += [
-            Series(h, table.column(heads.index(h)), mark) for h, mark in _OVERLAYS.items() if h in heads
-        ]
+        series += [Series(h, table.column(heads.index(h)), mark) for h, mark in _OVERLAYS.items() if h in heads]
         page.sheet.charts.append(Chart("Chance of each total", "Total", table.labels, tuple(series), place))
         return [page.finish()]
 
@@ -122,9 +119,7 @@ class Roll(Options):
             Column("1 in", [_one_in(chance) for chance in chances], form=Form.ONE_IN),
             Column("Odds for", [odds(chance) for chance in chances], form=Form.WHOLE, handout=False),
             at_least,
-            replace(
-                at_least, head="At most", values=[tally.chance("<=", t) for t in totals], live=_tail(3, -1)
-            ),
+            replace(at_least, head="At most", values=[tally.chance("<=", t) for t in totals], live=_tail(3, -1)),
         ]
 
     @staticmethod
@@ -169,9 +164,7 @@ class Compare(Options):
         named = [(rolls.tidy(roll), solve(node)) for roll, node in zip(self.rolls, nodes, strict=True)]
         totals, count = sorted({total for _, tally in named for total in tally.totals}), len(named)
         sentence = " ".join(f"{roll}: {reading(node)}" for (roll, _), node in zip(named, nodes, strict=True))
-        page = Page(
-            self, tabs.take(self.name or "Compare"), "Rolls compared", sentence, columns=max(9, 2 * count + 3)
-        )
+        page = Page(self, tabs.take(self.name or "Compare"), "Rolls compared", sentence, columns=max(9, 2 * count + 3))
         overview = [
             labels("Roll", (roll for roll, _ in named), Form.TEXT),
             Column("Mean", [tally.mean for _, tally in named], form=Form.DECIMAL),
@@ -189,10 +182,7 @@ class Compare(Options):
             rest = f"+{here.near(1)}" if here.row + 1 < len(totals) else ""
             return f"MIN(1,{exactly.at(here.row, here.column).relative}{rest})"
 
-        tails = [
-            Column(r, [tally.chance(">=", t) for t in totals], at_least, slack=UNDERFLOW)
-            for r, tally in named
-        ]
+        tails = [Column(r, [tally.chance(">=", t) for t in totals], at_least, slack=UNDERFLOW) for r, tally in named]
         page.table("at_least", "At least this total", [labels("Total", totals), *tails], beside=True)
         series = [Series(roll, exactly.column(j), _line(totals)) for j, (roll, _) in enumerate(named, 1)]
         page.sheet.charts.append(Chart("Chance of each total", "Total", exactly.labels, tuple(series), place))

@@ -47,9 +47,7 @@ class Leadership(Options):
 
         def exact(value: int, cold: bool, reroll: bool) -> Fraction:
             is_break = self.test == "break"
-            return warhammer.leadership(
-                value + self.modifier, break_test=is_break, cold_blooded=cold, reroll=reroll
-            )
+            return warhammer.leadership(value + self.modifier, break_test=is_break, cold_blooded=cold, reroll=reroll)
 
         values = range(2, 11)
         columns = [labels("Leadership", values)]
@@ -60,9 +58,7 @@ class Leadership(Options):
             ("with_both", "Both", True, True),
         ):
             page.answer(name, head, exact(self.leadership, cold, reroll), formula(cold, reroll)("leadership"))
-            columns.append(
-                Column(head, [exact(v, cold, reroll) for v in values], by_label(formula(cold, reroll)))
-            )
+            columns.append(Column(head, [exact(v, cold, reroll) for v in values], by_label(formula(cold, reroll))))
         table = page.table("tests", "Chance to pass", columns, follows=("modifier", "test"))
         page.invariant("The throws of three dice add up", f"SUM({throws[True].grid.column(1)})", "6^3")
         page.choose(table.labels, f"{table.labels.corner}=leadership")
@@ -87,9 +83,7 @@ class Charge(Options):
             reaches = partial(blocks.throws(page, 2 + swift).chance, "highest two", ">=")
             exact = warhammer.charge(self.distance - self.movement, swiftstride=swift)
             page.answer(name, head, exact, reaches("distance-movement"))
-            columns.append(
-                Column(head, [warhammer.charge(n, swiftstride=swift) for n in covers], by_label(reaches))
-            )
+            columns.append(Column(head, [warhammer.charge(n, swiftstride=swift) for n in covers], by_label(reaches)))
         table = page.table("charges", "Chance to reach", columns, follows=())
         page.choose(table.labels, f"{table.labels.corner}=distance-movement")
         return [page.finish()]
@@ -110,9 +104,7 @@ class Attacks(Options):
             f"{EDITION} Each attack must hit and wound, and then the armour and ward saves must fail. "
             "The rolls needed include all modifiers; a die is rerolled once at most."
         )
-        page = Page(
-            self, tabs.take(self.name or "Attacks"), "Attacks and unsaved wounds", sentence, columns=10
-        )
+        page = Page(self, tabs.take(self.name or "Attacks"), "Attacks and unsaved wounds", sentence, columns=10)
         page.inputs.whole("attacks", "Number of attacks", 1, MAX_ATTACKS)
         page.inputs.whole("to_hit", "To hit", 1, 6, "3 means 3+, and 1 always hits")
         page.inputs.choice("reroll_hits", "Reroll to hit")
@@ -130,9 +122,7 @@ class Attacks(Options):
         blocks.target_answers(page, tally, self.target, lambda: table, "the wounds wanted")
         hits = page.step("One attack hits", _roll_of("to_hit", "reroll_hits"))
         wounds = page.step("One hit wounds", _roll_of("to_wound", "reroll_wounds"))
-        page.answer(
-            "each", "Chance that one attack gets through", each, f"{hits}*{wounds}*(armour-1)/6*(ward-1)/6"
-        )
+        page.answer("each", "Chance that one attack gets through", each, f"{hits}*{wounds}*(armour-1)/6*(ward-1)/6")
         blocks.range_answers(page, tally, "0", "attacks", lambda: table)
         # The floor keeps a chance that is too small for a float from showing as impossible.
         table: Grid = blocks.totals_table(

@@ -27,15 +27,13 @@ class _Magic(NamedTuple):
 
     ordinary: Grid
 
-    def ways(self, dice: int | str) -> str:
-        return str(self.ordinary.column(dice)) if isinstance(dice, int) else self.ordinary.pick(dice)
-
     def irresistible(self, dice: str) -> str:
         return f"(6^{dice}-5^{dice}-{dice}*5^({dice}-1))/6^{dice}"
 
-    def succeeds(self, dice: str, column: int | str, need: str) -> str:
+    def succeeds(self, dice: str, column: int | None, need: str) -> str:
         """All rolls but the ordinary ones that fall short, counted in whole numbers."""
-        short = self.ordinary.sum_if("<", f"MAX({LOWEST_CAST},{need})", self.ways(column))
+        least = f"MAX({LOWEST_CAST},{need})"
+        short = self.ordinary.sum_if("<", least, column) if column else self.ordinary.sum_under(dice, "<", least)
         return f"(6^{dice}-{short})/6^{dice}"
 
 
@@ -47,9 +45,7 @@ def _magic(page: Page) -> _Magic:
         return no_six.at(here.row, here.column + 1).relative + one_six
 
     totals = labels("Total ↓\nDice →", range(no_six.area.shape[0]))
-    grid = page.work(
-        "ways with no six or one six", [totals, *(working(n, ordinary) for n in _DICE)], fixed=True
-    )
+    grid = page.work("ways with no six or one six", [totals, *(working(n, ordinary) for n in _DICE)], fixed=True)
     magic = _Magic(grid)
     whole = f"SUM({grid.column(MAX_DICE)})/6^{MAX_DICE}+{magic.irresistible(str(MAX_DICE))}"
     page.invariant("Ordinary and irresistible rolls add up to 1", whole, "1")
@@ -88,7 +84,7 @@ class Casting(Options):
             "chance",
             "Chance to cast",
             cast(self.spell, self.dice),
-            magic.succeeds("dice", "dice", "spell-level"),
+            magic.succeeds("dice", None, "spell-level"),
         )
         page.answer(
             "miscast",
@@ -97,9 +93,7 @@ class Casting(Options):
             magic.irresistible("dice"),
         )
         corner = "Value ↓\nDice →"
-        columns = matrix(
-            corner, _VALUES, _DICE, cast, lambda c: magic.succeeds(c.head, c.column, f"{c.label}-level")
-        )
+        columns = matrix(corner, _VALUES, _DICE, cast, lambda c: magic.succeeds(c.head, c.column, f"{c.label}-level"))
         table = page.table("cast", "Chance to cast", columns, follows=("level",))
         page.choose_cell(table, "spell", "dice")
         gains = matrix(
@@ -110,9 +104,7 @@ class Casting(Options):
             lambda c: f"{table.at(c.row, c.column + 1).relative}-{table.at(c.row, c.column).relative}",
         )
         gains = [replace(column, slack=_DIFFERENCE) for column in gains]
-        page.table(
-            "gain", "What each further die adds to that chance", gains, follows=("level",), beside=True
-        )
+        page.table("gain", "What each further die adds to that chance", gains, follows=("level",), beside=True)
         risks = [warhammer.irresistible(dice) for dice in range(MAX_DICE + 1)]
         added = [after - before for before, after in pairwise(risks)]
         columns = [
@@ -134,15 +126,13 @@ class Dispelling(Options):
             f"{EDITION} A dispel works when the dice plus the wizard's level reach the casting total. "
             "Assumed: a natural 1 or 2 fails, and two or more sixes always dispel."
         )
-        page = Page(
-            self, tabs.take(self.name or "Dispelling"), "Dispelling", sentence, columns=7, first=16, width=12
-        )
+        page = Page(self, tabs.take(self.name or "Dispelling"), "Dispelling", sentence, columns=7, first=16, width=12)
         page.inputs.whole("level", "Dispelling wizard's level", 0, 10, _LEVEL_HINT)
         page.inputs.whole("dice", "Dispel dice", 1, MAX_DICE)
         page.inputs.whole("total", "Casting total to beat", 3, 50)
         magic = _magic(page)
         exact = warhammer.cast(self.dice, self.total, self.level)
-        page.answer("chance", "Chance to dispel", exact, magic.succeeds("dice", "dice", "total-level"))
+        page.answer("chance", "Chance to dispel", exact, magic.succeeds("dice", None, "total-level"))
         columns = matrix(
             "Total ↓\nDice →",
             range(3, 36),
@@ -150,9 +140,7 @@ class Dispelling(Options):
             lambda total, dice: warhammer.cast(dice, total, self.level),
             lambda c: magic.succeeds(c.head, c.column, f"{c.label}-level"),
         )
-        page.choose_cell(
-            page.table("dispel", "Chance to dispel", columns, follows=("level",)), "total", "dice"
-        )
+        page.choose_cell(page.table("dispel", "Chance to dispel", columns, follows=("level",)), "total", "dice")
         return [page.finish()]
 
 
@@ -191,7 +179,7 @@ class Duel(Options):
             return warhammer.duel(dice, self.spell, self.level, against, self.dispel_level)
 
         def live(here: Here) -> str:
-            ordinary = magic.ways(here.row + 1)
+            ordinary = magic.ordinary.column(here.row + 1)
             forced = f"(6^{here.label}-SUM({ordinary}))*6^{here.head}"
             return f"({forced}+SUMPRODUCT({ordinary},{failures.column(here.column)}))/6^({here.label}+{here.head})"
 

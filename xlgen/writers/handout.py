@@ -117,8 +117,6 @@ def _telling(rows: range, chances: list[list[str]]) -> range:
     if len(rows) <= _LONG:
         return rows
     telling = [
-        i
-        for i in rows
-        if any(column[i][0] not in f"<>{IMPOSSIBLE}" and column[i] != "100%" for column in chances)
+        i for i in rows if any(column[i][0] not in f"<>{IMPOSSIBLE}" and column[i] != "100%" for column in chances)
     ]
     return rows[max(0, telling[0] - 1) : telling[-1] + 2] if telling else rows

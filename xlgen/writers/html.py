@@ -22,10 +22,7 @@ def _table(table: Shown) -> str:
     rows = (
         "<tr>"
         + _tag("th", row[0], ' scope="row"')
-        + "".join(
-            f'<td class="s{shade}">{escape(text)}</td>'
-            for text, shade in zip(row[1:], shades[1:], strict=True)
-        )
+        + "".join(f'<td class="s{shade}">{escape(text)}</td>' for text, shade in zip(row[1:], shades[1:], strict=True))
         + "</tr>\n"
         for row, shades in zip(table.rows, table.shades, strict=True)
     )
@@ -49,9 +46,7 @@ def write(book: Book) -> bytes:
         intro="".join(_tag("p", text) for text in (*paragraphs(book.note), LEGEND)),
         contents="".join(_tag("a", section.title, f' href="#part-{number}"') for number, section in listed),
         sections="\n".join(_section(number, section) for number, section in listed),
-        shades="\n".join(
-            f".s{n} {{ background: #{SHADE}{255 * n // SHADES:02x} }}" for n in range(1, SHADES + 1)
-        ),
+        shades="\n".join(f".s{n} {{ background: #{SHADE}{255 * n // SHADES:02x} }}" for n in range(1, SHADES + 1)),
         paper=book.paper,
         ink=INK,
         pale=PALE,

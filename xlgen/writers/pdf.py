@@ -80,6 +80,7 @@ def _typeset(
                 break
         # Under PDF/A, typst refuses a character that no font has, and does not draw a box.
         result = compiler.compile(format="pdf", pdf_standards=["a-2b"])
+        assert isinstance(result, bytes)
         if book.cards:
             Path(root, "cards.pdf").write_bytes(result)
             result = load("cards.typ", {"title": book.title, "paper": paper, "pages": pages}).compile()

@@ -37,7 +37,7 @@ class Draft:
         self._book = book
         self._workbook = workbook = Workbook()
         workbook.remove(workbook.worksheets[0])
-        workbook.security = None  # type: ignore[assignment]
+        workbook.security = None
         properties = workbook.properties
         properties.title, properties.subject, properties.creator = book.title, "Dice odds", "xlgen"
         properties.created = properties.modified = _NO_DATE
@@ -64,9 +64,7 @@ class Draft:
     def _parts(self, results: Results | None) -> dict[str, bytes]:
         sheets = self._book.sheets
         # The cells come first, because writing them registers their styles.
-        cells = [
-            sheet_data(sheet, self._styles, results[sheet.name] if results else None) for sheet in sheets
-        ]
+        cells = [sheet_data(sheet, self._styles, results[sheet.name] if results else None) for sheet in sheets]
         buffer = io.BytesIO()
         ExcelWriter(self._workbook, zipfile.ZipFile(buffer, "w")).save()
         parts = seal.unzipped(buffer.getvalue())
@@ -77,9 +75,7 @@ class Draft:
             before = re.sub(rb'<dimension ref="[^"]*"', b'<dimension ref="%s"' % extent, before)
             # Without this, Excel flags each long count and each window of a sum with a green corner.
             calm = b'<ignoredError sqref="%s" numberStoredAsText="1" formula="1" formulaRange="1"/>' % extent
-            after = after.replace(
-                b"</headerFooter>", b"</headerFooter><ignoredErrors>%s</ignoredErrors>" % calm
-            )
+            after = after.replace(b"</headerFooter>", b"</headerFooter><ignoredErrors>%s</ignoredErrors>" % calm)
             parts[name] = b"".join((before, data, after))
         return parts
 

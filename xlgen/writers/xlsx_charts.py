@@ -34,25 +34,17 @@ def _dress(series: Any, mark: Mark, number: int, dashed: bool) -> None:
         series.graphicalProperties = GraphicalProperties(solidFill=colour)
         return
     dash: Any = _DASHES[number % len(_DASHES)] if dashed else "solid"
-    line = (
-        LineProperties(noFill=True)
-        if mark == "dots"
-        else LineProperties(w=22000, solidFill=colour, prstDash=dash)
-    )
+    line = LineProperties(noFill=True) if mark == "dots" else LineProperties(w=22000, solidFill=colour, prstDash=dash)
     series.graphicalProperties = GraphicalProperties(ln=line)
     symbol: Any = "none" if mark == "line" else ("circle", "square", "diamond", "triangle")[number % 4]
-    series.marker = Marker(
-        symbol, 5, GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour))
-    )
+    series.marker = Marker(symbol, 5, GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour)))
     series.smooth = False
 
 
 def draw(chart: Chart, sheet: str, results: Rows) -> Any:
     def reference(area: Area) -> NumRef:
         values = [value for (value,) in cut(results, area)]
-        points = [
-            NumVal(i, v=repr(value)) for i, value in enumerate(values) if isinstance(value, int | float)
-        ]
+        points = [NumVal(i, v=repr(value)) for i, value in enumerate(values) if isinstance(value, int | float)]
         return NumRef(on_sheet(sheet, str(area)), NumData(ptCount=len(values), pt=points))
 
     bars = chart.series[0].mark == "bars"
@@ -61,11 +53,7 @@ def draw(chart: Chart, sheet: str, results: Rows) -> Any:
     for number, (name, values, mark) in enumerate(chart.series):
         totals, chances = AxDataSource(numRef=reference(chart.totals)), NumDataSource(reference(values))
         label = SeriesLabel(v=name)
-        series = (
-            Series(tx=label, cat=totals, val=chances)
-            if bars
-            else XYSeries(tx=label, xVal=totals, yVal=chances)
-        )
+        series = Series(tx=label, cat=totals, val=chances) if bars else XYSeries(tx=label, xVal=totals, yVal=chances)
         series.order = number
         _dress(series, mark, number, dashed=not bars)
         (plot if mark == "bars" else over).series.append(series)

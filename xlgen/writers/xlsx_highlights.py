@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
-from openpyxl.formatting.rule import ColorScaleRule, Rule
+from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
 from openpyxl.formula.translate import Translator
-from openpyxl.styles import Font
+from openpyxl.styles import Color, Font
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.styles.numbers import NumberFormat
 from openpyxl.worksheet.worksheet import Worksheet
@@ -60,10 +60,7 @@ def add_highlights(target: Worksheet, sheet: Sheet) -> None:
         for area in sheet.shaded:
             if _overlap(area, piece):
                 # A piece of a table is shaded on the scale of the whole.
-                top = (
-                    {"end_type": "max"}
-                    if piece == area
-                    else {"end_type": "formula", "end_value": f"MAX({area})"}
-                )
-                scale = ColorScaleRule("num", 0, "FFFFFFFF", end_color="FF" + SHADE, **top)
+                top = FormatObject("max") if piece == area else FormatObject("formula", f"MAX({area})")
+                colours = [Color("FFFFFFFF"), Color("FF" + SHADE)]
+                scale = Rule("colorScale", colorScale=ColorScale([FormatObject("num", 0), top], colours))
                 target.conditional_formatting.add(piece.relative, scale)

@@ -11,9 +11,7 @@ from xlgen.figures import Form
 from xlgen.model import Role
 from xlgen.writers.looks import LOOKS, NUMBER_FORMATS, RULE
 
-_FONT_ORDER = (
-    "b i strike condense extend outline shadow u vertAlign sz color name family charset scheme".split()
-)
+_FONT_ORDER = "b i strike condense extend outline shadow u vertAlign sz color name family charset scheme".split()
 
 
 def fill(colour: str) -> PatternFill:

@@ -1,0 +1,48 @@
+"""Sets xlgen up in a private environment (.venv) on first use, and runs it.
+
+python3 run.py build forum    any xlgen command
+python3 run.py test           the tests; further arguments go to pytest
+"""
+
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+
+def set_up(extra: str) -> None:
+    """Install again only when the project's requirements, or its place, have changed."""
+    stamp = ENVIRONMENT / f"installed{extra}.txt"
+    wanted = f"{ROOT}\n".encode() + (ROOT / "pyproject.toml").read_bytes()
+    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print("Setting up .venv; this takes a minute, once.", file=sys.stderr, flush=True)
+    try:
+        venv.create(ENVIRONMENT, with_pip=True)
+    except (OSError, subprocess.CalledProcessError, SystemExit):
+        sys.exit("Cannot create .venv. On Debian or Ubuntu, install the package python3-venv and try again.")
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.run([*pip, "--editable", f".{extra}"], cwd=ROOT, stdout=sys.stderr).returncode:
+        sys.exit("The set-up failed: see pip's message above. Check the network connection and try again.")
+    stamp.write_bytes(wanted)
+
+
+def main(arguments: "list[str]") -> int:
+    if tuple(sys.version_info) < (3, 11):
+        sys.exit("xlgen needs Python 3.11 or later. Install it from python.org, and run this with it.")
+    if arguments[:1] == ["test"]:
+        set_up("[test]")
+        return subprocess.run([str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT).returncode
+    set_up("")
+    return subprocess.run([str(PYTHON), "-m", "xlgen", *arguments]).returncode
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

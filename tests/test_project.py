@@ -1,0 +1,117 @@
+"""The direction of imports, the public names, and installing outside the checkout."""
+
+import ast
+import os
+import shutil
+import sys
+import types
+from pathlib import Path
+
+import pytest
+
+import xlgen
+from tests import programs
+from xlgen.recipe import templates
+
+ROOT = Path(__file__).parents[1]
+
+# Each part may import itself, the standard library, and what is listed here.
+ENGINE = {"errors", "dice"}
+MODEL = ENGINE | {"figures", "model"}
+MAY_IMPORT = {
+    "errors": set(),
+    "figures": set(),
+    "seal": set(),
+    "dice": {"errors"},
+    "games": ENGINE,
+    "functions": ENGINE,
+    "simulate": ENGINE | {"numpy"},
+    "summary": ENGINE | {"figures"},
+    "model": {"figures"},
+    "ledger": MODEL,
+    "compare": MODEL,
+    "sheets": MODEL | {"games", "functions", "simulate", "summary", "pydantic"},
+    "recipe": MODEL | {"sheets", "toml_text", "pydantic"},
+    "writers": {"errors", "figures", "model", "ledger", "seal", "openpyxl", "lxml", "typst"},
+    "hosts": {
+        "errors",
+        "functions",
+        "files",
+        "office",
+        "seal",
+        "writers",
+        "__version__",
+        "openpyxl",
+        "pyopenvba",
+        "xlwings",
+    },
+}
+
+
+def imported(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                name = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
+                yield name.removeprefix("xlgen.").partition(".")[0]
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_imports_go_one_way(part):
+    paths = [*(ROOT / "xlgen").glob(f"{part}.py"), *(ROOT / "xlgen").glob(f"{part}/*.py")]
+    assert paths
+    for path in paths:
+        assert set(imported(path)) - sys.stdlib_module_names - {part} <= MAY_IMPORT[part], path
+
+
+def test_only_one_module_knows_the_embedded_engine():
+    assert [path.name for path in (ROOT / "xlgen").rglob("*.py") if "formualizer" in imported(path)] == [
+        "recalculate.py"
+    ]
+
+
+def test_the_package_imports_without_any_third_party_package():
+    script = "import xlgen; print(xlgen.diceprob(3, 6, 11), xlgen.distribution('2d6').mean)"
+    assert programs.run(sys.executable, "-S", "-c", script, cwd=ROOT) == "1/8 7\n"
+
+
+def test_only_the_listed_names_are_public():
+    names = {name for name, value in vars(xlgen).items() if name[0] != "_" and not isinstance(value, types.ModuleType)}
+    assert (
+        names - {"annotations"}
+        == set(xlgen.__all__)
+        == {"Distribution", "XlgenError", "build", "diceprob", "distribution"}
+    )
+    own = {name for name in vars(xlgen.Distribution) if name[0] != "_"}
+    assert own == {"at_least", "at_most", "mean", "variance", "quantile"}
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_builds_everything_in_an_empty_folder(tmp_path, source):
+    copy, site, empty = tmp_path / "source", tmp_path / "site", tmp_path / "empty"
+    for folder in ("xlgen", "templates"):
+        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, copy)
+    pip, offline = (sys.executable, "-m", "pip"), ("--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir")
+    if source == "wheel":
+        programs.run(*pip, "wheel", *offline, "-w", tmp_path, copy)
+        (requirement,) = tmp_path.glob("*.whl")
+    else:
+        git = (programs.need("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid")
+        for step in (["init"], ["add", "."], ["commit", "-m", "Copy"]):
+            programs.run(*git, *step, cwd=copy)
+        requirement = f"git+{copy.as_uri()}"
+    programs.run(*pip, "install", *offline, "--target", site, requirement)
+    empty.mkdir()
+    # Without the site module, the editable install of the checkout is out of reach.
+    libraries = [str(site), *(entry for entry in sys.path if entry.endswith("-packages"))]
+    options = {"cwd": empty, "env": os.environ | {"PYTHONPATH": os.pathsep.join(libraries)}}
+    commands = (
+        [["build"]] if source == "wheel" else [["build", "forum", "--format", "xlsx,html"], ["addin", "libreoffice"]]
+    )
+    for command in commands:
+        programs.run(sys.executable, "-S", "-m", "xlgen", *command, **options)
+    everything = {f"{name}.{form}" for name in templates() for form in ("xlsx", "pdf")}
+    expected = everything if source == "wheel" else {"forum.xlsx", "forum.html", "xlgen.oxt"}
+    assert {path.name for path in (empty / "output").iterdir()} == expected

@@ -1,0 +1,164 @@
+import csv
+import json
+import re
+from collections import Counter
+from html import unescape
+
+import lxml.html
+import pypdf
+import pytest
+from markdown_it import MarkdownIt
+
+from tests import programs
+from xlgen import XlgenError
+from xlgen.recalculate import convert
+from xlgen.recipe import templates
+from xlgen.writers import pdf
+
+FORMATS = ["pdf", "html", "md", "bbcode"]
+FIGURE = re.compile(r"[<>]?\d[\d.]*%")
+
+
+def as_html(path):
+    text = path.read_text(encoding="utf-8")
+    return lxml.html.document_fromstring(MarkdownIt().enable("table").render(text) if path.suffix == ".md" else text)
+
+
+def pages(path):
+    return [page.extract_text() for page in pypdf.PdfReader(path, strict=True).pages]
+
+
+def as_read(path):
+    """The text that a reader of the handout sees."""
+    if path.suffix == ".pdf":
+        return " ".join(" ".join(pages(path)).split())
+    if path.suffix == ".bbcode":
+        return re.sub(r"\[/?[a-z]+\]", " ", path.read_text(encoding="utf-8")).replace("\u200b", "")
+    return " ".join(as_html(path).xpath("//body//text()[not(ancestor::nav)]"))
+
+
+@pytest.mark.parametrize("name", templates())
+def test_all_formats_show_the_same_figures_and_the_pdf_is_compact(built, name):
+    figures = {form: FIGURE.findall(as_read(built(name, form))) for form in FORMATS}
+    assert len(figures["md"]) > 100
+    assert figures["pdf"] == figures["html"] == figures["md"] == figures["bbcode"]
+    assert not {"100.0%", "0.0%", "100.00%", "0.00%"} & set(figures["md"])
+    assert len(pages(built(name, "pdf"))) <= 2
+
+
+@pytest.mark.parametrize("name", templates())
+def test_the_workbook_displays_the_handouts_figures(built, name, tmp_path):
+    programs.need("soffice")
+    shown = " ".join(pages(convert([built(name)], tmp_path, "pdf")[0])[:-1])
+    assert Counter(FIGURE.findall(as_read(built(name, "md")))[1:]) <= Counter(FIGURE.findall(shown))
+    assert "###" not in shown
+
+
+def test_the_forum_handout_has_the_posts_figures_with_both_tails_on_one_page(built, request):
+    tables = [
+        [[cell.text for cell in row] for row in table.iter("tr")]
+        for table in as_html(built("forum", "md")).iter("table")
+    ]
+    as_posted = {"100%": "100.0%", ">99.9%": "100.0%", "<0.1%": "0.0%", "–": "0.0%"}
+    with (request.config.rootpath / "tests/data/forum-cheat-sheet.csv").open(newline="") as file:
+        for table, score, *printed in list(csv.reader(file))[1:]:
+            row = tables[table == "at most"][int(score)]
+            assert [as_posted.get(text, text) for text in row] == [score, *(f"{figure}%" for figure in printed)]
+    assert tables[0][6][5:] == [">99.9%", "100%"]
+    first = pages(built("forum", "pdf"))[0]
+    assert ("At least" in first, "At most" in first, first.count("\n36 ")) == (True, True, 2)
+    assert "Method" not in as_read(built("forum", "pdf"))
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_users_text_stays_text_and_the_inputs_are_printed(make, form):
+    texts = [
+        "<script>alert(1)</script>",
+        '#import "x"',
+        "a|b",
+        "[b]c[/b]",
+        "$x$",
+        "=1+1",
+        "Zażółć",
+        "Кубики",
+        "*_`\\&amp;",
+    ]
+    note = "- " + " ".join(texts)
+    recipe = f"title = '{texts[0]}'\nnote = '{note}'\n[[sheet]]\nkind = 'd20'\ntitle = '1. a|b [b]'\nmodifier = 7"
+    path = make(recipe, form)
+    for text in (note, "1. a|b [b]", "Modifier: 7"):
+        assert text in as_read(path)
+    assert as_read(path).count(texts[0]) == 2
+
+
+def test_a_character_that_no_font_has_gets_a_message(make):
+    with pytest.raises(XlgenError, match="no font on this machine has the character"):
+        make('title = "Odds \\U0010FFF0"\n[[sheet]]\nkind = "odds"', "pdf")
+
+
+@pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
+@pytest.mark.parametrize("layout", ["page", "cards"])
+def test_paper_and_layout(make, paper, size, layout):
+    path = make(f'paper = "{paper}"\nlayout = "{layout}"\n[[sheet]]\nkind = "cheat-sheet"', "pdf")
+    page = pypdf.PdfReader(path).pages[0]
+    assert (round(page.mediabox.width), round(page.mediabox.height)) == size
+    assert len(FIGURE.findall(as_read(path))) == len(
+        FIGURE.findall(as_read(make('[[sheet]]\nkind = "cheat-sheet"', "md")))
+    )
+    assert len(page["/Resources"].get("/XObject", ())) == (4 if layout == "cards" else 0)
+
+
+def test_a_long_table_repeats_its_heads_and_a_wide_one_is_split(make):
+    for page in pages(make('[[sheet]]\nkind = "roll"\nroll = "d400"', "pdf")):
+        assert "Exactly" in page
+    text = make('[[sheet]]\nkind = "cheat-sheet"\nmax_dice = 30', "md").read_text(encoding="utf-8")
+    assert max(line.count("|") for line in text.splitlines()) <= 11
+    assert text.count(" 30d6 |") == 3
+    assert "are left out" in text
+
+
+def test_a_pdf_past_its_limit_is_refused(make, monkeypatch):
+    monkeypatch.setattr(pdf, "MAX_FIGURES", 100)
+    with pytest.raises(XlgenError, match="--format xlsx"):
+        make('[[sheet]]\nkind = "cheat-sheet"', "pdf")
+
+
+PROBE = """<body><script>
+const results = [];
+function measure(frame) {
+  const page = frame.contentDocument, all = selector => [...page.querySelectorAll(selector)];
+  results.push({
+    width: frame.width,
+    sideways: page.documentElement.scrollWidth > page.documentElement.clientWidth,
+    cut: all(".scroll").filter(box => box.scrollWidth > box.clientWidth).length,
+    smallest: Math.min(...all("td").map(cell => parseFloat(getComputedStyle(cell).fontSize))),
+    columns: new Set(all("section").map(section => section.offsetLeft)).size,
+  });
+  document.title = JSON.stringify(results);
+}
+</script>%s</body>"""
+
+
+@pytest.mark.parametrize("name", ["forum", "warhammer", "world-of-darkness", "dungeon-master"])
+def test_the_web_page_at_phone_and_desktop_width(built, name, tmp_path):
+    """In frames, because headless Chromium's own window cannot be as narrow as a phone."""
+    chromium = programs.need("chromium", "chromium-browser", "google-chrome")
+    page = built(name, "html")
+    assert not as_html(page).xpath("//script | //link | //*[@src] | //a[not(starts-with(@href, '#'))]")
+    source = page.read_text(encoding="utf-8").replace("&", "&amp;").replace('"', "&quot;")
+    frames = (
+        f'<iframe width="{width}" height="30000" onload="measure(this)" srcdoc="{source}"></iframe>'
+        for width in (375, 1280)
+    )
+    (tmp_path / "probe.html").write_text('<meta charset="utf-8">' + PROBE % "".join(frames), encoding="utf-8")
+    quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+    flags = ["--headless", *quiet.split(), "--disable-sync", *["--no-sandbox"] * programs.IS_ROOT]
+    dom = programs.run(
+        chromium, *flags, f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", (tmp_path / "probe.html").as_uri()
+    )
+    results = json.loads(unescape(re.search("<title>(.*?)</title>", dom)[1]))
+    phone, desktop = sorted(results, key=lambda result: int(result["width"]))
+    assert (phone["sideways"], phone["columns"], desktop["sideways"], desktop["columns"]) == (False, 1, False, 2)
+    assert phone["smallest"] >= 12
+    assert desktop["cut"] == 0
+    assert phone["cut"] == 0 or name == "world-of-darkness"  # Its ten columns scroll, with the labels pinned.
