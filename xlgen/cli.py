@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -22,7 +23,7 @@ def _say(message: str) -> None:
 
 
 def _build(arguments: argparse.Namespace) -> None:
-    from xlgen import pipeline, recipe
+    from xlgen import recipe
 
     if arguments.simulate and not arguments.roll:
         raise XlgenError("--simulate goes with --roll. In a recipe, give a sheet the key simulate.")
@@ -30,6 +31,8 @@ def _build(arguments: argparse.Namespace) -> None:
     if arguments.roll:
         recipes.append(recipe.from_rolls(arguments.roll, arguments.simulate, arguments.seed))
     recipes = recipes or [recipe.bundled(name) for name in recipe.templates()]
+    from xlgen import pipeline  # Only now, so that a bad recipe is refused without the wait.
+
     for path in pipeline.build(recipes, arguments.out_dir, arguments.format, arguments.force, _say):
         print(f"Wrote {path}")
 
@@ -168,6 +171,7 @@ def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     arguments = _arguments(words or ["--help"])
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that drafts are cleared away.
+    gc.disable()  # A build makes millions of cells and few cycles, so collecting only costs time.
     try:
         arguments.run(arguments)
         sys.stdout.flush()
@@ -186,5 +190,6 @@ def main(words: Sequence[str] | None = None) -> int:
         _say(f"xlgen: the machine refused: {error}. Check the disk space and permissions, and try again.")
         return 1
     finally:
+        gc.enable()
         signal.signal(signal.SIGTERM, before)
     return 0

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from xml.sax.saxutils import escape
 
 from xlgen.figures import Form, Value
 from xlgen.model import Role, Rows, Sheet, letters
@@ -16,6 +15,11 @@ from xlgen.model import Role, Rows, Sheet, letters
 _LONG = 10**15
 """A spreadsheet keeps 15 digits, so a longer count is written whole, as text."""
 _ESCAPE_LIKE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def _escape(text: str) -> str:
+    """As xml.sax.saxutils does, whose import alone would add a twentieth to a build."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _number(value: float) -> str:
@@ -33,7 +37,7 @@ def _constant(value: Value) -> str:
     if isinstance(value, int):
         return f' t="inlineStr"><is><t>{value}</t></is></c>'
     if isinstance(value, str):
-        text = _ESCAPE_LIKE.sub("_x005F_", escape(value))
+        text = _ESCAPE_LIKE.sub("_x005F_", _escape(value))
         return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
     return f"><v>{_number(float(value))}</v></c>"
 
@@ -42,7 +46,7 @@ def _formula(formula: str, result: Value) -> str:
     if isinstance(result, float):
         return f"><f>{formula}</f><v>{_number(result)}</v></c>"
     if isinstance(result, str):
-        return f' t="str"><f>{formula}</f><v>{escape(result)}</v></c>'
+        return f' t="str"><f>{formula}</f><v>{_escape(result)}</v></c>'
     if isinstance(result, bool):
         return f' t="b"><f>{formula}</f><v>{result:d}</v></c>'
     return f"><f>{formula}</f><v>{result or 0}</v></c>"
@@ -59,9 +63,9 @@ def sheet_data(sheet: Sheet, styles: Mapping[tuple[Role, Form], int], results: R
             if not formula:
                 rest = _constant(value)
             elif results:
-                rest = _formula(escape(formula), results[row - 1][column - 1])
+                rest = _formula(_escape(formula), results[row - 1][column - 1])
             else:
-                rest = f"><f>{escape(formula)}</f></c>"
+                rest = f"><f>{_escape(formula)}</f></c>"
             parts.append(f'<c r="{names[column]}{row}" s="{styles[role, form]}"{rest}')
         rows.append("".join(parts).encode() + b"</row>")
     return b"".join([*rows, b"</sheetData>"])
