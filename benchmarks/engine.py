@@ -9,6 +9,7 @@ import os
 import resource
 import time
 import tracemalloc
+import warnings
 from collections import Counter
 from fractions import Fraction
 
@@ -22,7 +23,7 @@ from xlgen.dice.notation import parse
 from xlgen.dice.sets import pattern_ways
 from xlgen.simulate import simulate
 
-PATIENCE = 150
+PATIENCE = 40
 """Seconds after which a peer is stopped."""
 d = icepool.d
 
@@ -92,7 +93,7 @@ def peak_megabytes(job):
 
 def compare(name, goal, ours, *peers):
     warm_ups = (
-        lambda: (xlgen.distribution("2d3+3d3kh2+2d3!"), pattern_ways(3, 3)),
+        lambda: (xlgen.distribution("2d3"), xlgen.distribution("2d3+3d3kh2+2d3!"), pattern_ways(3, 3)),
         lambda: (2 @ d(3) + d(3).highest(3, 2), d(3).explode(depth=2), d(3).pool(3).all_counts()),
         lambda: (2 @ H(3) + (3 @ P(3)).at(slice(-2, None)), explode_n(H(3), n=2)),
     )
@@ -114,6 +115,7 @@ def best(job):
 
 
 def main():
+    warnings.filterwarnings("ignore", "`explode_n` is experimental")
     table("Roll", "xlgen ms", "icepool ms", "dyce ms", "Against the faster", "Goal", "xlgen peak MB")
     for roll, (goal, *peers) in ROLLS.items():
         compare(f"`{roll}`", goal, lambda roll=roll: xlgen.distribution(roll), *peers)

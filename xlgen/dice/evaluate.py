@@ -6,8 +6,8 @@ import operator
 from collections import Counter, defaultdict
 
 from xlgen.dice.keep import keep_best, keep_highest_plain
-from xlgen.dice.limits import estimate
-from xlgen.dice.sums import add, combine, repeat
+from xlgen.dice.limits import SURELY_WITHIN, estimate
+from xlgen.dice.sums import add, combine, repeat, sum_ways
 from xlgen.dice.tally import COMPARISONS, Tally, Ways
 from xlgen.dice.tree import EXTRA_ROLLS, Dice, Node, Operation
 from xlgen.errors import RangeError
@@ -15,9 +15,12 @@ from xlgen.errors import RangeError
 
 def solve(node: Node) -> Tally:
     """The exact tally of a roll that is within the limits."""
+    if isinstance(node, Dice) and isinstance(node.number, int) and node.plain:
+        dice, sides = node.number, len(node.faces)
+        if dice * sides > SURELY_WITHIN:
+            estimate(node)
+        return Tally(_plain_pool(node, dice), sides**dice)
     estimate(node)
-    if isinstance(node, Dice) and node.plain and isinstance(node.number, int):
-        return Tally(_pool(node), len(node.faces) ** node.number)
     return Tally(_ways(node))
 
 
@@ -78,8 +81,6 @@ def _score(pool: Dice, value: int) -> int:
 def _faces(pool: Dice) -> list[tuple[int, int]]:
     """One die with its explosions, as (score, ways) from its lowest result to its highest."""
     faces = throw(pool)
-    if pool.plain:
-        return list(faces.items())
     top, outcomes = pool.faces[-1], sum(faces.values())
     extra = EXTRA_ROLLS if pool.explode and top in faces else 0
     values = {face: face if pool.minimum is None else max(face, pool.minimum) for face in faces}
@@ -95,7 +96,20 @@ def _faces(pool: Dice) -> list[tuple[int, int]]:
     return [(value if separate else _score(pool, value), die[value]) for value in sorted(die)]
 
 
+def _plain_pool(pool: Dice, dice: int) -> Ways:
+    sides = len(pool.faces)
+    kept = pool.keep.kept(dice) if pool.keep else dice
+    if not pool.keep or kept == dice:
+        ways = sum_ways(dice, sides)
+    else:
+        ways = keep_highest_plain(dice, sides, kept) if kept else [sides**dice]
+        ways = ways if pool.keep.keeps_highest else ways[::-1]
+    return dict(enumerate(ways, kept * pool.faces[0]))
+
+
 def _pool(pool: Dice) -> Ways:
+    if pool.plain and isinstance(pool.number, int):
+        return _plain_pool(pool, pool.number)
     numbers, faces = _ways(pool.number), _faces(pool)
     if min(numbers) < 0:
         raise RangeError("The number of dice can be negative. Keep it at 0 or more, as in (max(0,d4-2))d6.")
@@ -112,6 +126,8 @@ def _pool(pool: Dice) -> Ways:
 
 
 def _rolled(pool: Dice, faces: list[tuple[int, int]], dice: int) -> Ways:
+    if pool.plain:
+        return _plain_pool(pool, dice)
     kept = pool.keep.kept(dice) if pool.keep else dice
     if kept == 0:
         return {0: sum(ways for _, ways in faces) ** dice}
@@ -120,7 +136,4 @@ def _rolled(pool: Dice, faces: list[tuple[int, int]], dice: int) -> Ways:
         for score, ways in faces:
             die[score] += ways
         return repeat(dict(die), dice)
-    order = -1 if pool.keep.keeps_highest else 1
-    if pool.plain:
-        return dict(enumerate(keep_highest_plain(dice, len(faces), kept)[::-order], kept * pool.faces[0]))
-    return keep_best(faces[::order], dice, kept)
+    return keep_best(faces[::-1] if pool.keep.keeps_highest else faces, dice, kept)

@@ -23,6 +23,8 @@ MAX_BITS = 14_000
 MAX_TABLE_BITS = 400_000_000
 MAX_WORK = 4e9
 """In estimated nanoseconds."""
+SURELY_WITHIN = 1000
+"""One pool of ordinary dice is far from every limit while dice x sides is at most this."""
 
 
 class Estimate(NamedTuple):

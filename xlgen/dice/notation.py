@@ -29,6 +29,8 @@ def _token(pattern: str) -> re.Pattern[str]:
     return re.compile(f"({pattern})".replace(" ", r"\s*") + r"\s*")
 
 
+_USUAL = re.compile("([0-9]+)d([1-9][0-9]{0,3})")
+"""Most rolls, for which the grammar would take longer than the mathematics."""
 _START = _token(" (?:/ r(?:oll)?)?")
 _NUMBER = _token("[0-9]+")
 _INTEGER = _token("[-+]? [0-9]+")
@@ -46,6 +48,8 @@ def parse(roll: str) -> Node:
         raise XlgenError(f'A roll is text such as "3d6", not {type(roll).__name__}.')
     if len(roll) > MAX_LENGTH:
         raise RangeError(f"This roll has {len(roll):,} characters. Shorten it to {MAX_LENGTH} or fewer.")
+    if usual := _USUAL.fullmatch(roll):
+        return Dice(int(usual[1]), range(1, int(usual[2]) + 1))
     return _Parser(roll).roll()
 
 

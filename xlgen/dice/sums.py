@@ -6,7 +6,9 @@ polynomials. The ``*_work`` functions estimate nanoseconds; ``limits`` uses them
 
 from __future__ import annotations
 
+import itertools
 import math
+import struct
 from collections import defaultdict
 from typing import Callable, NamedTuple
 
@@ -64,7 +66,7 @@ def add(left: Ways, right: Ways) -> Ways:
     a, b = Size.of(left), Size.of(right)
     if combine_work(a, b) <= _packed_add_work(a, b):
         return combine(left, right, int.__add__)
-    width = int(a.bits + b.bits) // 8 + 1
+    width = (max(left.values()) * sum(right.values())).bit_length() // 8 + 1  # No coefficient is larger.
     return _unpack(_pack(left, width) * _pack(right, width), width, min(left) + min(right))
 
 
@@ -104,14 +106,15 @@ def _repeat_by_recurrence(die: Ways, dice: int) -> Ways:
 
 def _pack(ways: Ways, width: int) -> int:
     """Kronecker substitution: the polynomial as one integer with ``width`` bytes a coefficient."""
-    slots = [ways.get(total, 0).to_bytes(width, "little") for total in range(min(ways), max(ways) + 1)]
-    return int.from_bytes(b"".join(slots), "little")
+    slots = map(ways.get, range(min(ways), max(ways) + 1), itertools.repeat(0))
+    return int.from_bytes(b"".join([count.to_bytes(width, "little") for count in slots]), "little")
 
 
 def _unpack(packed: int, width: int, low: int) -> Ways:
-    data = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
-    slots = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
-    return {total: ways for total, ways in enumerate(slots, low) if ways}
+    length = -(-packed.bit_length() // (8 * width))
+    slots = struct.Struct(f"{width}s" * length).unpack(packed.to_bytes(length * width, "little"))
+    counts = [int.from_bytes(slot, "little") for slot in slots]
+    return dict(itertools.compress(enumerate(counts, low), counts))
 
 
 def multiply_work(a_bits: float, b_bits: float) -> float:

@@ -28,11 +28,11 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 class Tally:
     """The possible totals of a roll in rising order, each with its number of ways."""
 
-    def __init__(self, ways: Ways, outcomes: int | None = None) -> None:
-        """``ways`` holds no zero. ``outcomes`` is its sum, for a caller that knows it already."""
-        self.totals = sorted(ways)
-        self.ways = ways if self.totals == list(ways) else {total: ways[total] for total in self.totals}
-        self.outcomes = sum(ways.values()) if outcomes is None else outcomes
+    def __init__(self, ways: Ways, outcomes: int = 0) -> None:
+        """``ways`` holds no zero. A caller that has it in rising order may give its sum as ``outcomes``."""
+        self.ways = ways if outcomes else dict(sorted(ways.items()))
+        self.totals = list(self.ways)
+        self.outcomes = outcomes or sum(ways.values())
 
     @cached_property
     def _below(self) -> list[int]:
