@@ -116,7 +116,8 @@ class _Saved:
         if built and unmoved and ledger.layout_digest(built) == self.ledger.layout:
             expected = list(built.formulas())
         else:  # Cells were moved, or another release laid them out: only their being formulas is known.
-            live = (area for name, area in self.areas.items() if name.startswith((ledger.LIVE, ledger.STATUS)))
+            formulas = (ledger.LIVE, ledger.STATUS, ledger.VERDICTS)
+            live = (area for name, area in self.areas.items() if name.startswith(formulas))
             expected = [(row, column, "") for area in live for row, column in area.places()]
         for row, column, formula in expected:
             cell = self.sheet.cell(row, column)

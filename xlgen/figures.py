@@ -21,7 +21,7 @@ class Form(IntEnum):
     FINE = auto()
     """A chance with two decimals."""
     SHARE = auto()
-    """A chance that was typed, and is shown as typed."""
+    """A chance that is an input."""
     PLAIN = auto()
     """Any number or truth value among the workings."""
     TINY = auto()
@@ -82,7 +82,7 @@ def show(value: Value, form: Form) -> str:
     if form in (Form.CHANCE, Form.FINE):
         return percent(value, 1 if form is Form.CHANCE else 2) if value else IMPOSSIBLE
     if form is Form.SHARE:
-        return f"{float(value) * 100:.10g}%"
+        return decimal(100 * value, 2) + "%"
     if form is Form.COUNT:
         return large(value) if value else IMPOSSIBLE
     if form is Form.ONE_IN:

@@ -4,6 +4,7 @@ This is a stored format. Each sheet has hidden, sheet-scoped names, which follow
 
     xlgen_live_KEY, xlgen_exact_KEY   a block of live cells, and the exact values that it must match
     xlgen_status                      the status cell
+    xlgen_verdicts                    on About, the verdict on each sheet
     xlgen_sheet                       a Ledger, as JSON text
 
 The inputs go by their own visible names.
@@ -20,6 +21,7 @@ from xlgen.model import Area, Sheet, on_sheet, quoted
 
 VERSION = 1
 LEDGER, STATUS, LIVE, EXACT = "xlgen_sheet", "xlgen_status", "xlgen_live_", "xlgen_exact_"
+VERDICTS = "xlgen_verdicts"
 SHEET_PREFIX = re.compile(r"'(?:[^']|'')+'!|[\w.]+!")
 
 
@@ -42,7 +44,7 @@ def layout_digest(sheet: Sheet) -> str:
 
 
 def areas(sheet: Sheet) -> dict[str, Area]:
-    named = {STATUS: sheet.status} if sheet.status else {}
+    named = {name: area for name, area in ((STATUS, sheet.status), (VERDICTS, sheet.verdicts)) if area}
     for key, pair in sheet.pairs.items():
         named |= {LIVE + key: pair.live, EXACT + key: pair.exact}
     return named

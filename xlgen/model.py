@@ -128,7 +128,7 @@ class Highlight(NamedTuple):
 
     area: Area
     when: str
-    look: Literal["wrong", "spare", "stale", "chosen", "certain", "impossible"]
+    look: Literal["wrong", "alert", "spare", "stale", "chosen", "certain", "impossible"]
 
 
 Mark = Literal["bars", "line", "dots", "dotted line"]
@@ -210,6 +210,8 @@ class Sheet:
     charts: list[Chart] = field(default_factory=list)
     handout: Handout = field(default_factory=Handout)
     status: Area | None = None
+    verdicts: Area | None = None
+    """The cells that the status sums up, where they are not among the workings of a kind."""
     frozen: tuple[int, int] = (0, 0)
     """How many rows and columns stay in view, and are repeated on each printed page."""
     printing: Printing | None = None

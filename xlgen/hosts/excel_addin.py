@@ -110,6 +110,8 @@ def _starter(name: str, book: str) -> openpyxl.Workbook:
 def _parts(workbook: openpyxl.Workbook) -> dict[str, bytes]:
     buffer = io.BytesIO()
     workbook.save(buffer)
+    if workbook.vba_archive:  # openpyxl leaves it open, and Python would complain when it exits.
+        workbook.vba_archive.close()
     parts = seal.unzipped(buffer.getvalue())
     return parts | {"xl/styles.xml": in_schema_order(parts["xl/styles.xml"])}
 

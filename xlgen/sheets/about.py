@@ -67,7 +67,7 @@ def about(title: str, note: str, sheets: Sequence[Sheet], functions: bool, credi
         canvas.heading("Credit")
     for credit in credits:
         canvas.paragraph(Cell(credit, Role.NOTE))
-    return replace(canvas.finish(), status=status)
+    return replace(canvas.finish(), status=status, verdicts=verdicts)
 
 
 def _line(canvas: Canvas, first: Cell, text: str) -> None:

@@ -157,7 +157,8 @@ def totals_table(page: Page, tally: Tally, rows: int, exactly: Callable[[str], s
         chances("At least", ">=", lambda here: tail(here, "lowest", rows - 1), "tails"),
         chances("At most", "<=", lambda here: tail(here, "highest", 0), "tails"),
     ]
-    grid = page.table("totals", "Every result", columns, rows=rows)
+    follows = tuple(key for key in page.sheet.entries if key not in ("target", "wanted"))
+    grid = page.table("totals", "Every result", columns, rows=rows, follows=follows)
     page.invariant("The chances add up to 1", f"SUM({grid.column(1)})", "1")
     printed = max(_PRINTED_TOTALS, len(totals))
     if rows > printed:

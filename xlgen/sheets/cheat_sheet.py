@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import Field
@@ -61,12 +60,11 @@ class CheatSheet(Options):
             ]
             return pages[table].table("chances", "", [labels("Score", scores), *columns])
 
-        ordered = [tally for _, tally in tallies]
         exactly = self._from_ways(pages["Exactly"], tallies, scores) if self.rolls else self._from_fewer_dice
         grids = {"Exactly": lay_out("Exactly", exactly)}
         for table, step in (("At least", 1), ("At most", -1)):
             source = pages["Exactly"].sheet.name
-            grids[table] = lay_out(table, _running_sum(pages[table], ordered, source, grids["Exactly"], step))
+            grids[table] = lay_out(table, _running_sum(pages[table], tallies, source, grids["Exactly"], step))
         return [page.finish(freeze=grids[table]) for table, page in pages.items()]
 
     def _from_fewer_dice(self, here: Here) -> str:
@@ -86,10 +84,10 @@ class CheatSheet(Options):
         return lambda here: f"{ways.at(here.row, here.column).relative}/SUM({ways.column(here.column)})"
 
 
-def _running_sum(page: Page, tallies: list[Tally], source: str, exactly: Grid, step: int) -> Callable[[Here], str]:
+def _running_sum(page: Page, tallies: list[tuple[str, Tally]], source: str, exactly: Grid, step: int) -> Live:
     """Each tail is summed from its own end, because 1 minus the other tail loses the small chances."""
     end, sure = (0, "<=") if step == 1 else (-1, ">=")
-    heads = [labels(f"Column {number}", [tally.totals[end]]) for number, tally in enumerate(tallies, 1)]
+    heads = [labels(roll, [tally.totals[end]]) for roll, tally in tallies]
     ends = page.work("the score that is certain", [labels("", ["Lowest" if step == 1 else "Highest"]), *heads])
 
     def live(here: Here) -> str:

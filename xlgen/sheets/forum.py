@@ -26,6 +26,8 @@ CREDIT = (
     "post “[Theoryhammer] Chances on dice rolls with multiple dice”, signed Daeron."
 )
 _NOTES_WIDTH = 50
+_IN_SIGHT = 8
+"""Up to so many dice, the notes are in view when the sheet opens."""
 _SHOWN_GAP = 6
 """How many of the empty rows stay in view."""
 
@@ -83,7 +85,9 @@ class ForumGrid(Options):
         self._frame(sheet, live, offset)
         self._values(sheet, live, offset)
         verdicts = self._row_checks(sheet, live, offset)
-        status, last = self._notes(sheet, live.right + 2, [sentence, *more, self.note], verdicts)
+        status, last = self._notes(
+            sheet, live.right + 2, [f"Dice run across, and scores run down. {sentence}", *more, self.note], verdicts
+        )
         page = Area(1, 1, max(live.bottom, last), live.right + 2)
         printing = Printing(page, one_page=self.max_dice <= 12 and live.shape[0] <= 75)
         return [replace(sheet, status=status, frozen=(1, 1), printing=printing)]
@@ -93,9 +97,17 @@ class ForumGrid(Options):
         zero, exact = self.zero_row, 1 + offset
         sheet.put(1, 1, Cell("Live: dice →\nscore ↓", Role.HEAD))
         sheet.put(1, exact, Cell("Exact: dice →\nscore ↓", Role.QUIET_HEAD))
-        sheet.widths.update({1: 16, exact: 16, live.right + 1: 3, live.right + 2: _NOTES_WIDTH, offset: 3})
-        if self.max_dice > 8:  # The notes are out of sight.
-            sheet.put(1, 1, Cell("Dice → Score ↓\nClick for notes", Role.HEAD))
+        sheet.widths.update(
+            {
+                1: 17 if self.max_dice > _IN_SIGHT else 13,
+                exact: 14,
+                live.right + 1: 3,
+                live.right + 2: _NOTES_WIDTH,
+                offset: 3,
+            }
+        )
+        if self.max_dice > _IN_SIGHT:
+            sheet.put(1, 1, Cell("Go to the notes →", Role.LINK))
             sheet.links["A1"] = on_sheet(sheet.name, address(2, live.right + 2))
         for dice in range(self.max_dice + 1):
             formula = f"{address(1, dice + 1)}+1" if dice else ""

@@ -139,4 +139,4 @@ class Inputs:
             valid = grid.at(number, 0)
             formula = f"IF({valid},{quoted(rule.hint)},{quoted(rule.message)})"
             sheet.put(rule.place.top, rule.place.left, Cell(None, Role.HINT, formula=formula))
-            sheet.highlights.append(Highlight(rule.place, f"NOT({valid})", "wrong"))
+            sheet.highlights.append(Highlight(rule.place, f"NOT({valid})", "alert"))

@@ -20,6 +20,7 @@ Formula = str | Callable[[], str]
 Follows = tuple[str, ...] | None
 """The inputs that a table or an answer depends on; None for all of them."""
 
+_COLUMNS_IN_VIEW = 12
 _BAD_INPUT = "An input is empty or not allowed: see the message beside it."
 _CHANGED = f"{PASSED}: the checks hold for your inputs. Exact values in grey are for the starting inputs."
 
@@ -144,7 +145,7 @@ class Page:
             live = grid.column(places[0][0])._replace(right=grid.area.left + places[-1][0])
             exact = twin.column(places[0][1])._replace(right=left + places[-1][1])
             pair = Pair(live, exact, slack, bool(follows))
-            self._compared.append(_Compared(f"{key}_{number}", title, pair, follows, filled))
+            self._compared.append(_Compared(f"{key}_{number}", title or "The table", pair, follows, filled))
         return grid
 
     def work(self, title: str, columns: Sequence[Column], *, fixed: bool = False, rows: int = 0) -> Grid:
@@ -183,7 +184,7 @@ class Page:
         self.canvas.paragraph(Cell(None, Role.CHECK, formula=self._verdict()), longest)
         self.canvas.row = below
         checks.warn_unless_passed(self.sheet, self._status)
-        frozen = (freeze.area.top - 1, 1) if freeze else (0, 0)
+        frozen = (freeze.area.top - 1, int(self.canvas.columns > _COLUMNS_IN_VIEW)) if freeze else (0, 0)
         return replace(self.canvas.finish(self.printed_rows), status=self._status, frozen=frozen)
 
     def _verdict(self) -> str:

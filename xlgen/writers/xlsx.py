@@ -118,7 +118,7 @@ def _set_up_printing(target: Worksheet, sheet: Sheet, paper: str) -> None:
     target.print_area = area.relative
     if any(sheet.frozen) and not one_page:
         target.print_title_rows = f"{sheet.frozen[0]}:{sheet.frozen[0]}"
-        target.print_title_cols = f"A:{letters(sheet.frozen[1])}"
+        target.print_title_cols = "A:A"
     target.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     setup = target.page_setup
     setup.paperSize = 9 if paper == "a4" else 1

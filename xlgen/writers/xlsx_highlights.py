@@ -24,6 +24,7 @@ from xlgen.writers.xlsx_styles import box, fill
 # In order of precedence.
 _LOOKS = {
     "wrong": DifferentialStyle(Font(b=True, color="FFB00000"), fill=fill("FFC7CE"), border=box("B00000")),
+    "alert": DifferentialStyle(Font(b=True, color="FFB00000")),
     "spare": DifferentialStyle(fill=fill("FFFFFF"), border=box("FFFFFF")),
     "stale": DifferentialStyle(Font(color="FFA6A6A6")),
     "certain": DifferentialStyle(Font(b=True), NumberFormat(9, NUMBER_FORMATS[Form.CERTAIN]), fill(SHADE)),
