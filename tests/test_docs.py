@@ -1,0 +1,116 @@
+"""The examples and reference tables of the manual, run against the product."""
+
+import doctest
+import re
+import shlex
+import tomllib
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import xlgen
+from xlgen.check import check
+from xlgen.cli import main
+from xlgen.functions import FUNCTIONS
+from xlgen.recipe import Settings, templates
+from xlgen.sheets import KINDS, lay_out
+from xlgen.sheets.options import Options, Tabs
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(f"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def having(language):
+    return pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, language)], ids=lambda p: p.stem)
+
+
+def table(name, head):
+    """The rows of the table whose first head is this."""
+    lines = re.search(rf"^\| {head} \|.*\n.*\n((?:\|.*\n)+)", text(name), re.MULTILINE)[1].splitlines()
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
+
+
+def code(cell):
+    return re.findall("`(.*?)`", cell)
+
+
+@having("console")
+def test_commands_print_what_is_shown(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for step in "".join(blocks(page, "console")).split("$ xlgen ")[1:]:
+        command, _, shown = step.partition("\n")
+        assert main(shlex.split(command)) == 0
+        assert capsys.readouterr().out.replace("\\", "/").startswith(shown)
+
+
+@having("toml")
+def test_recipes_build(page, make):
+    for recipe in blocks(page, "toml"):
+        assert check(make(recipe)).differences == []
+        assert make(recipe, "pdf").read_bytes().startswith(b"%PDF")
+
+
+@having("pycon")
+def test_python_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = doctest.DocTestParser().get_doctest("".join(blocks(page, "pycon")), {}, page.name, None, 0)
+    assert doctest.DocTestRunner().run(examples) == (0, len(examples.examples))
+
+
+def test_the_example_of_a_new_game_works(make, monkeypatch):
+    module = {}
+    exec(blocks(ROOT / "docs/adding-a-game.md", "python")[0], module)
+    monkeypatch.setitem(KINDS, "move", module["Move"])
+    assert check(make('[[sheet]]\nkind = "move"\nstat = 2')) == (9, [])
+    assert "Chance to hit: 72.2%" in make('[[sheet]]\nkind = "move"', "md").read_text(encoding="utf-8")
+
+
+def test_the_notation_tables():
+    for example, mean, _ in table("notation", "Example"):
+        assert xlgen.distribution(*code(example)).mean == Fraction(mean)
+    for refused, spellings, _ in table("notation", "Refused"):
+        with pytest.raises(xlgen.XlgenError) as caught:
+            xlgen.distribution(*code(refused))
+        assert all(spelling in str(caught.value) for spelling in code(spellings))
+
+
+def test_the_function_examples():
+    rows = table("functions", "Example")
+    assert {re.search(r"\w+", example)[0] for example, _, _ in rows} == set(FUNCTIONS)
+    for example, result, _ in rows:
+        name, arguments = re.fullmatch(r"`=(\w+)\((.*)\)`", example).groups()
+        found = FUNCTIONS[name].call(*tomllib.loads(f"a = [{arguments}]")["a"])
+        shown = f"{len(found)} rows" if isinstance(found, list) else f"{found:.4g}"
+        assert shown == result
+
+
+def test_the_recipe_reference_lists_every_key_default_and_name():
+    top = tomllib.loads("\n".join(f"{code(key)[0]} = {code(value)[0]}" for key, value, _ in table("recipes", "Key")))
+    assert top == Settings().model_dump()
+    rows = {code(kind)[0]: (keys, answers) for kind, keys, answers, _ in table("recipes", "Kind")}
+    assert rows.keys() == KINDS.keys()
+    for kind, (keys, answers) in rows.items():
+        options = KINDS[kind]()
+        assert tomllib.loads("\n".join(code(keys))) == options.model_dump(
+            mode="json", exclude=set(Options.model_fields)
+        )
+        sheet = lay_out(options, Tabs())[0]
+        assert set(re.findall(r"\*\*`(\w+)", keys)) == set(sheet.entries)
+        names = code(answers.replace("as `sum`", rows["sum"][1]))
+        assert set(names) == set(sheet.names) - {*sheet.entries, "ready"}
+
+
+def test_every_template_is_listed_and_every_link_leads_somewhere():
+    assert {code(name)[0] for name, _ in table("templates", "Template")} == set(templates())
+    for page in PAGES:
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
