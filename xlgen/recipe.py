@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import ValidationError
+from pydantic import AfterValidator, ValidationError
 
 from xlgen import toml_text
 from xlgen.errors import XlgenError
@@ -25,13 +25,14 @@ VERSION = 1
 MAX_BYTES = 200_000
 MAX_SHEETS = 100
 MAX_CELLS = 1_200_000
+_TITLE = "Dice odds"
 
 
 class Settings(Keys):
     """The keys above the first [[sheet]]."""
 
     version: int = VERSION
-    title: Line = "Dice odds"
+    title: Annotated[Line, AfterValidator(lambda title: title or _TITLE)] = _TITLE
     note: Note = ""
     functions: bool = True
     paper: Literal["a4", "letter"] = "a4"

@@ -20,7 +20,7 @@ from xlgen.sheets.options import Tabs
 every_template = pytest.mark.parametrize("name", templates())
 EXCEL_2010 = set(
     "ABS AND AVERAGE BINOMDIST COMBIN COUNT COUNTA COUNTIF FACT IF IFERROR INDEX INT ISNUMBER LEFT MAX MIN OR "
-    "ROWS SQRT SUM SUMIF SUMPRODUCT".split()
+    "ROUND ROWS SQRT SUM SUMIF SUMPRODUCT".split()
 )
 """None of these is volatile."""
 

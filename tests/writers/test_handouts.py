@@ -46,12 +46,29 @@ def test_all_formats_show_the_same_figures_and_the_pdf_is_compact(built, name):
     assert len(pages(built(name, "pdf"))) <= 2
 
 
+def assert_displays(workbook, handout, scratch):
+    programs.need("soffice")
+    shown = " ".join(pages(convert([workbook], scratch, "pdf")[0])[:-1])
+    assert not Counter(FIGURE.findall(as_read(handout))[1:]) - Counter(FIGURE.findall(shown))
+    assert "###" not in shown
+
+
 @pytest.mark.parametrize("name", templates())
 def test_the_workbook_displays_the_handouts_figures(built, name, tmp_path):
-    programs.need("soffice")
-    shown = " ".join(pages(convert([built(name)], tmp_path, "pdf")[0])[:-1])
-    assert Counter(FIGURE.findall(as_read(built(name, "md")))[1:]) <= Counter(FIGURE.findall(shown))
-    assert "###" not in shown
+    assert_displays(built(name), built(name, "md"), tmp_path)
+
+
+def test_exact_ties_round_up_in_the_workbook_too(make, tmp_path):
+    """Twenty-sided dice give many chances such as 99.75%, where the last bit of a sum decides the digit."""
+    recipe = """sheet = [
+        {kind = "cheat-sheet", sides = 20, max_dice = 2},
+        {kind = "cheat-sheet", sides = 12, max_dice = 3},
+        {kind = "compare", rolls = ["2d20", "d20"]},
+        {kind = "sum", dice = 2, sides = 20},
+        {kind = "keep", dice = 2, sides = 20, keep = 2},
+        {kind = "matched-sets", dice = 4, sides = 20},
+    ]"""
+    assert_displays(make(recipe), make(recipe, "md"), tmp_path)
 
 
 def test_the_forum_handout_has_the_posts_figures_with_both_tails_on_one_page(built, request):

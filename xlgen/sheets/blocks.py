@@ -21,6 +21,20 @@ UNDERFLOW = 1e-280
 _PRINTED_TOTALS = 45
 
 
+def whole_ways(chance: str, outcomes: int | str) -> str:
+    """Round a computed chance to a whole number of ways, or 99.75% could come out a hair less and show as 99.7%."""
+    if isinstance(outcomes, int) and outcomes >= 10**12:  # Too many for ties, and too long to write out.
+        return f"MIN(1,{chance})"
+    return f"ROUND(({chance})*{outcomes},0)/{outcomes}"
+
+
+def running_sum(here: Here, chance: str, step: int, outcomes: int) -> str:
+    """A tail: this row's chance, plus the cell ``step`` rows on. 1 minus the other tail would lose small chances."""
+    if not 0 <= here.row + step < here.grid.area.shape[0]:
+        return chance
+    return whole_ways(f"{chance}+{here.near(step)}", outcomes)
+
+
 def ways_grid(page: Page, sides: int, max_dice: int, highest: int = 0) -> Grid:
     """The ways to roll each total from 0. Column 1 is for no dice, column n + 1 for n dice."""
 
@@ -133,18 +147,24 @@ def range_answers(page: Page, tally: Tally, lowest: str, highest: str, table: Ca
     page.answer("highest", "Highest possible", tally.totals[-1], highest, Form.WHOLE, 1e-8)
 
 
-def totals_table(page: Page, tally: Tally, rows: int, exactly: Callable[[str], str], head: str = "Total") -> Grid:
-    """Each total from ``lowest`` to ``highest`` with its chances; ``exactly`` gets the total's cell."""
+def totals_table(
+    page: Page, tally: Tally, rows: int, exactly: Callable[[str], str], outcomes: str = "", head: str = "Total"
+) -> Grid:
+    """Each total from ``lowest`` to ``highest`` with its chances.
+
+    ``exactly`` gets the total's cell. ``outcomes`` is a formula for their number, where that fits a float.
+    """
+
+    def tidy(chance: str) -> str:
+        return whole_ways(chance, outcomes) if outcomes else chance
 
     def total(here: Here) -> str:
         above = here.near(-1)
         return f'IF({above}="","",IF({above}<highest,{above}+1,""))' if here.row else "lowest"
 
     def tail(here: Here, end: str, far: int) -> str:
-        added = (
-            f"SUM({here.beside(1)}:{here.grid.at(far, 1)})" if far else f"SUM({here.grid.at(0, 1)}:{here.beside(1)})"
-        )
-        return f"IF({here.label}={end},1,MIN({ALMOST},{added}))"
+        span = f"{here.beside(1)}:{here.grid.at(far, 1)}" if far else f"{here.grid.at(0, 1)}:{here.beside(1)}"
+        return f"IF({here.label}={end},1,MIN({ALMOST},{tidy(f'SUM({span})')}))"
 
     def chances(head: str, symbol: str, live: Callable[[Here], str], shade: str) -> Column:
         values = [tally.chance(symbol, total) for total in totals]
@@ -153,7 +173,7 @@ def totals_table(page: Page, tally: Tally, rows: int, exactly: Callable[[str], s
     totals = range(tally.totals[0], tally.totals[-1] + 1)
     columns = [
         Column(head, totals, total, Form.WHOLE, slack=1e-8),
-        chances("Exactly", "=", lambda here: exactly(here.label), "exactly"),
+        chances("Exactly", "=", lambda here: tidy(exactly(here.label)), "exactly"),
         chances("At least", ">=", lambda here: tail(here, "lowest", rows - 1), "tails"),
         chances("At most", "<=", lambda here: tail(here, "highest", 0), "tails"),
     ]

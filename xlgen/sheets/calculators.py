@@ -53,7 +53,9 @@ class _SumOfDice(Options):
         )
         page.invariant("The mean is that of one die, times the dice", "mean", "dice*(sides+1)/2+modifier")
         rows = self.max_dice * reach + 1
-        return blocks.totals_table(page, tally, rows, lambda total: f"INDEX({grid.body},{total}-lowest+1,dice+1)")
+        return blocks.totals_table(
+            page, tally, rows, lambda total: f"INDEX({grid.body},{total}-lowest+1,dice+1)", "sides^dice"
+        )
 
 
 class Sum(_SumOfDice):

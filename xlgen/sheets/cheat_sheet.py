@@ -12,7 +12,7 @@ from xlgen.dice.tally import Tally
 from xlgen.figures import Form
 from xlgen.model import Sheet, on_sheet
 from xlgen.sheets import forum, rolls
-from xlgen.sheets.blocks import UNDERFLOW
+from xlgen.sheets.blocks import UNDERFLOW, running_sum, whole_ways
 from xlgen.sheets.grid import Column, Grid, Here, Live, labels
 from xlgen.sheets.options import MAX_GRID, OptionError, Options, Sides, Tabs, grid_cells
 from xlgen.sheets.page import Page
@@ -64,14 +64,15 @@ class CheatSheet(Options):
         grids = {"Exactly": lay_out("Exactly", exactly)}
         for table, step in (("At least", 1), ("At most", -1)):
             source = pages["Exactly"].sheet.name
-            grids[table] = lay_out(table, _running_sum(pages[table], tallies, source, grids["Exactly"], step))
+            grids[table] = lay_out(table, _tail(pages[table], tallies, source, grids["Exactly"], step))
         return [page.finish(freeze=grids[table]) for table, page in pages.items()]
 
     def _from_fewer_dice(self, here: Here) -> str:
         if here.column == 1:
             return f"IF({here.label}<={self.sides},1/{self.sides},0)"
         # The window of score 1 is the head of the column, which is text and adds nothing.
-        return f"SUM({here.window(-self.sides, -1) if here.row else here.near(-1, -1)})/{self.sides}"
+        window = here.window(-self.sides, -1) if here.row else here.near(-1, -1)
+        return whole_ways(f"SUM({window})/{self.sides}", self.sides**here.column)
 
     @staticmethod
     def _from_ways(page: Page, tallies: list[tuple[str, Tally]], scores: list[int]) -> Live:
@@ -84,16 +85,16 @@ class CheatSheet(Options):
         return lambda here: f"{ways.at(here.row, here.column).relative}/SUM({ways.column(here.column)})"
 
 
-def _running_sum(page: Page, tallies: list[tuple[str, Tally]], source: str, exactly: Grid, step: int) -> Live:
-    """Each tail is summed from its own end, because 1 minus the other tail loses the small chances."""
+def _tail(page: Page, tallies: list[tuple[str, Tally]], source: str, exactly: Grid, step: int) -> Live:
+    """At least for a ``step`` of 1, and at most for -1, from the sheet of exact scores."""
     end, sure = (0, "<=") if step == 1 else (-1, ">=")
     heads = [labels(roll, [tally.totals[end]]) for roll, tally in tallies]
     ends = page.work("the score that is certain", [labels("", ["Lowest" if step == 1 else "Highest"]), *heads])
 
     def live(here: Here) -> str:
         chance = on_sheet(source, exactly.at(here.row, here.column).relative)
-        rest = f"+{here.near(step)}" if 0 <= here.row + step < here.grid.area.shape[0] else ""
+        tail = running_sum(here, chance, step, tallies[here.column - 1][1].outcomes)
         certain = str(ends.at(0, here.column))[1:]
-        return f"IF({here.label}{sure}{certain},1,MIN(1,{chance}{rest}))"
+        return f"IF({here.label}{sure}{certain},1,{tail})"
 
     return live

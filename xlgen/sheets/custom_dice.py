@@ -73,6 +73,7 @@ class CustomDice(Options):
             tally,
             grid.area.shape[0],
             lambda total: f"INDEX({grid.body},{total}-lowest+1,dice_a+dice_b+1)",
+            str(page.step("Outcomes", "COUNT(faces_a)^dice_a*COUNT(faces_b)^dice_b")),
         )
         mean = f"dice_a*AVERAGE(faces_a)+IF({_OPPOSED},-1,1)*dice_b*AVERAGE(faces_b)"
         page.invariant("The mean follows from the faces", "mean", mean)

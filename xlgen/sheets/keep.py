@@ -49,7 +49,11 @@ class Keep(Options):
         blocks.range_answers(page, tally, "keep", "keep*sides", lambda: table)
         chances = _by_cut(page, [_block(page, above) for above in range(MAX_SIDES)]).column(1)
         table: Grid = blocks.totals_table(
-            page, tally, _ROWS, lambda t: f'INDEX({chances},IF(which="highest",{t}-lowest,highest-{t})+1,1)'
+            page,
+            tally,
+            _ROWS,
+            lambda t: f'INDEX({chances},IF(which="highest",{t}-lowest,highest-{t})+1,1)',
+            "sides^dice",
         )
         page.invariant(
             "The best total needs all the kept dice on the best face",

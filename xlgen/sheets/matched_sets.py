@@ -11,7 +11,7 @@ from pydantic import Field
 from xlgen.dice.sets import Pattern, pattern_ways, patterns, straight_ways
 from xlgen.figures import Form
 from xlgen.model import Sheet
-from xlgen.sheets.blocks import ALMOST, pattern_formula
+from xlgen.sheets.blocks import ALMOST, pattern_formula, whole_ways
 from xlgen.sheets.grid import Column, Grid, Here, labels, working
 from xlgen.sheets.options import Options, Rolls, Seed, Tabs
 from xlgen.sheets.page import Page
@@ -127,7 +127,7 @@ class MatchedSets(Options):
             Column(
                 "Longest straight k or more",
                 share([straight_ways(self.dice, self.sides, k) for k in sizes]),
-                lambda here: f"SUM({straights.column(here.row + 1)})",
+                lambda here: whole_ways(f"SUM({straights.column(here.row + 1)})", f"sides^{self.dice}"),
                 Form.FINE,
             ),
         ]

@@ -18,11 +18,13 @@ from xlgen.dice.words import reading
 from xlgen.figures import Form, large, odds
 from xlgen.model import Chart, Mark, Series, Sheet
 from xlgen.sheets import rolls
-from xlgen.sheets.blocks import UNDERFLOW
+from xlgen.sheets.blocks import UNDERFLOW, running_sum
 from xlgen.sheets.grid import Column, Grid, Here, Live, labels
 from xlgen.sheets.options import Options, Rolls, Seed, Tabs
 from xlgen.sheets.page import Page
 
+_EXACTLY = 3
+"""The column of a roll's table that holds the chances."""
 _MOST_BARS = 120
 _OVERLAYS: dict[str, Mark] = {"Normal curve": "line", "Simulated": "dots"}
 
@@ -46,16 +48,10 @@ def simulated(rolled: int, seed: int) -> str:
     return f" Simulated: {rolled:,} rolls with seed {seed}." if rolled else ""
 
 
-def _tail(source: int, step: int) -> Live:
-    """A running sum of the column ``source``, from the far end of the table."""
-
-    def live(here: Here) -> str:
-        if not 0 <= here.row - step < here.grid.area.shape[0]:
-            return "1"
-        rest = f"+{here.near(step)}" if 0 <= here.row + step < here.grid.area.shape[0] else ""
-        return f"MIN(1,{here.beside(source)}{rest})"
-
-    return live
+def _tail(tally: Tally, step: int) -> Live:
+    """At least for a ``step`` of 1, and at most for -1."""
+    certain = 0 if step == 1 else len(tally.totals) - 1
+    return lambda here: "1" if here.row == certain else running_sum(here, here.beside(_EXACTLY), step, tally.outcomes)
 
 
 def _one_in(chance: Fraction) -> Fraction | str:
@@ -98,7 +94,7 @@ class Roll(Options):
         place = page.canvas.room_for_chart()
         table: Grid = page.table("totals", "Every total", columns)
         even = len(tally.totals) == tally.totals[-1] - tally.totals[0] + 1 <= _MOST_BARS
-        series = [Series("Exact", table.column(3), "bars" if even else _line(tally.totals))]
+        series = [Series("Exact", table.column(_EXACTLY), "bars" if even else _line(tally.totals))]
         heads = [column.head for column in columns]
         series += [Series(h, table.column(heads.index(h)), mark) for h, mark in _OVERLAYS.items() if h in heads]
         page.sheet.charts.append(Chart("Chance of each total", "Total", table.labels, tuple(series), place))
@@ -108,9 +104,9 @@ class Roll(Options):
     def _columns(tally: Tally) -> list[Column]:
         totals, short = tally.totals, tally.outcomes < 10**15
         chances = [tally.chance("=", total) for total in totals]
-        share: Live = lambda here: f"{here.beside(1)}/{tally.outcomes}"  # noqa: E731
-        exactly = Column("Exactly", chances, share if short else None, Form.FINE, "exactly", UNDERFLOW)
-        at_least = Column("At least", [tally.chance(">=", t) for t in totals], _tail(3, 1), slack=UNDERFLOW)
+        share: Live | None = (lambda here: f"{here.beside(1)}/{tally.outcomes}") if short else None
+        exactly = Column("Exactly", chances, share, Form.FINE, "exactly", UNDERFLOW)
+        at_least = Column("At least", [tally.chance(">=", t) for t in totals], _tail(tally, 1), slack=UNDERFLOW)
         return [
             labels("Total", totals),
             Column("Ways", list(tally.ways.values()), form=Form.COUNT, handout=tally.outcomes < 10**7),
@@ -119,7 +115,7 @@ class Roll(Options):
             Column("1 in", [_one_in(chance) for chance in chances], form=Form.ONE_IN),
             Column("Odds for", [odds(chance) for chance in chances], form=Form.WHOLE, handout=False),
             at_least,
-            replace(at_least, head="At most", values=[tally.chance("<=", t) for t in totals], live=_tail(3, -1)),
+            replace(at_least, head="At most", values=[tally.chance("<=", t) for t in totals], live=_tail(tally, -1)),
         ]
 
     @staticmethod
@@ -130,7 +126,7 @@ class Roll(Options):
             "mean",
             f"Mean{summary.fraction(tally.mean)}",
             tally.mean,
-            lambda: f"SUMPRODUCT({table().labels},{table().column(3)})",
+            lambda: f"SUMPRODUCT({table().labels},{table().column(_EXACTLY)})",
             Form.DECIMAL,
             slack,
         )
@@ -138,7 +134,7 @@ class Roll(Options):
             "deviation",
             "Standard deviation",
             tally.deviation,
-            lambda: f"SQRT(SUMPRODUCT(({table().labels}-mean)*({table().labels}-mean),{table().column(3)}))",
+            lambda: f"SQRT(SUMPRODUCT(({table().labels}-mean)*({table().labels}-mean),{table().column(_EXACTLY)}))",
             Form.DECIMAL,
             slack,
         )
@@ -179,8 +175,7 @@ class Compare(Options):
         exactly = page.table("exactly", "Exactly this total", [labels("Total", totals), *exact])
 
         def at_least(here: Here) -> str:
-            rest = f"+{here.near(1)}" if here.row + 1 < len(totals) else ""
-            return f"MIN(1,{exactly.at(here.row, here.column).relative}{rest})"
+            return running_sum(here, exactly.at(here.row, here.column).relative, 1, named[here.column - 1][1].outcomes)
 
         tails = [Column(r, [tally.chance(">=", t) for t in totals], at_least, slack=UNDERFLOW) for r, tally in named]
         page.table("at_least", "At least this total", [labels("Total", totals), *tails], beside=True)

@@ -126,7 +126,7 @@ class Attacks(Options):
         blocks.range_answers(page, tally, "0", "attacks", lambda: table)
         # The floor keeps a chance that is too small for a float from showing as impossible.
         table: Grid = blocks.totals_table(
-            page, tally, MAX_ATTACKS + 1, lambda k: f"MAX(1E-300,BINOMDIST({k},attacks,each,FALSE))", "Wounds"
+            page, tally, MAX_ATTACKS + 1, lambda k: f"MAX(1E-300,BINOMDIST({k},attacks,each,FALSE))", head="Wounds"
         )
         page.invariant("The mean is the attacks times the chance of each", "mean", "attacks*each")
         page.choose(table.labels, f"{table.labels.corner}=target")
