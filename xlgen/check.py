@@ -132,12 +132,9 @@ class _Saved:
         held = {key: _held(cut(rows, self.areas[key])) for key in self.ledger.inputs}
         try:
             for key, value in held.items():
-                if value is None or (
-                    isinstance(value, str)
-                    and isinstance(options[key], int | float)
-                    and not isinstance(options[key], bool)
-                ):
-                    raise OptionError(key, "enter a value of the kind that the hint beside it names")
+                # A recipe may put a number in quotes, but to a formula such a cell is text.
+                if value is None or (isinstance(value, str) and type(options[key]) in (int, float)):
+                    raise OptionError(key, "enter what the message beside it asks for")
             if held and sheet_options(options | held) != sheet_options(options):
                 now = layouts.get(options | held, self.ledger.part)
         except OptionError as error:
@@ -165,8 +162,6 @@ def _held(cells: Rows) -> Any:
 
 def _canonical(formula: str) -> str:
     """A formula without the changes of spelling that programs make when they save."""
-    text = ledger.SHEET_PREFIX.sub("", formula).upper().replace(" ", "")
-    text = _NUMBER.sub(
-        lambda number: repr(float(number[0])), text.replace("TRUE()", "TRUE").replace("FALSE()", "FALSE")
-    )
+    text = re.sub(r" |(?<=TRUE)\(\)|(?<=FALSE)\(\)", "", ledger.SHEET_PREFIX.sub("", formula).upper())
+    text = _NUMBER.sub(lambda number: repr(float(number[0])), text)
     return re.sub(r"(\$?[A-Z]+\$?\d+):\1(?!\d)", r"\1", text)

@@ -8,18 +8,16 @@ from __future__ import annotations
 
 import math
 import re
-from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from numbers import Integral
-from threading import Lock
 from typing import Any, Callable, NamedTuple, Union
 
-from xlgen.dice.evaluate import solve
-from xlgen.dice.limits import MAX_SIDES, MAX_WORK, estimate, too_large
+from xlgen.dice.cache import Cache
+from xlgen.dice.limits import MAX_LENGTH, MAX_SIDES, MAX_WORK, too_large
 from xlgen.dice.notation import parse
 from xlgen.dice.tally import COMPARISONS, Real, Tally
 from xlgen.dice.tree import Dice, Node, is_test
@@ -28,6 +26,7 @@ from xlgen.errors import RangeError, XlgenError
 MAX_CELLS = 100_000
 """The most answers that one call may give."""
 CACHE_BYTES = 128_000_000
+_WORK_PER_CHARACTER = 4000
 CHANCE_SLACK = Fraction(1, 10**13)
 """A cell holds 7/12 rounded, so DICETARGET accepts a chance that is short by this share."""
 
@@ -100,43 +99,7 @@ def _plain(dice: object, sides: object) -> Node:
     return Dice(int(number), range(1, int(faces) + 1))
 
 
-def _roll(value: object) -> Node:
-    if not isinstance(value, str):
-        raise XlgenError('roll must be text such as "4d6kh3".')
-    return parse(value)
-
-
-class _Solved(NamedTuple):
-    tally: Tally
-    work: float
-    memory: float
-
-
-class _Cache:
-    """Recently used rolls, up to a number of bytes."""
-
-    def __init__(self, capacity: float) -> None:
-        self.capacity = capacity
-        self.memory = 0.0
-        self.rolls: OrderedDict[Node, _Solved] = OrderedDict()
-        self.lock = Lock()
-
-    def get(self, node: Node) -> _Solved:
-        with self.lock:
-            if node in self.rolls:
-                self.rolls.move_to_end(node)
-                return self.rolls[node]
-            bound = estimate(node)
-            # Each total has its ways, its running sum, and their places in a dict and two lists.
-            solved = _Solved(solve(node), bound.work, 2000 + bound.totals * (200 + bound.bits / 3.75))
-            self.rolls[node] = solved
-            self.memory += solved.memory
-            while self.memory > self.capacity:
-                self.memory -= self.rolls.popitem(last=False)[1].memory
-            return solved
-
-
-_CACHE = _Cache(CACHE_BYTES)
+_CACHE = Cache(CACHE_BYTES)
 
 
 class _Call:
@@ -146,14 +109,24 @@ class _Call:
         self.work = 0.0
         self.seen: set[Node] = set()
 
-    def tally(self, node: Node) -> Tally:
-        fresh = node not in self.seen or node not in _CACHE.rolls
-        if fresh and self.work > MAX_WORK:
+    def spend(self, work: float) -> None:
+        if self.work > MAX_WORK:
             raise too_large("one call asks for too many large rolls")
+        self.work += work
+
+    def read(self, roll: object) -> Node:
+        if not isinstance(roll, str):
+            raise XlgenError('roll must be text such as "4d6kh3".')
+        self.spend(_WORK_PER_CHARACTER * min(len(roll), MAX_LENGTH))
+        return parse(roll)
+
+    def tally(self, node: Node) -> Tally:
+        if node in self.seen and node in _CACHE.rolls:
+            return _CACHE.get(node).tally
+        self.spend(0)
         solved = _CACHE.get(node)
-        if fresh:
-            self.seen.add(node)
-            self.work += solved.work
+        self.seen.add(node)
+        self.work += solved.work
         return solved.tally
 
     def count(self, dice: object, sides: object, total: object, comparison: object) -> tuple[int, int]:
@@ -179,7 +152,7 @@ class _Call:
         return float(target_for(self.tally(roll), wanted))
 
     def rollprob(self, roll: object, total: object, comparison: object) -> float:
-        symbol, score, node = _comparison(comparison), _number(total, "total"), _roll(roll)
+        symbol, score, node = _comparison(comparison), _number(total, "total"), self.read(roll)
         if total is OMITTED:
             if not is_test(node) or symbol != "=":
                 raise XlgenError('Give a total, or a roll that is a test, such as "3d6>=11".')
@@ -188,10 +161,10 @@ class _Call:
         return tally.count(symbol, score) / tally.outcomes
 
     def rollmean(self, roll: object) -> float:
-        return float(self.tally(_roll(roll)).mean)
+        return float(self.tally(self.read(roll)).mean)
 
     def rolltable(self, roll: object) -> list[list[Answer]]:
-        tally = self.tally(_roll(roll))
+        tally = self.tally(self.read(roll))
         if 4 * len(tally.totals) > MAX_CELLS:
             raise too_large(f"its table has more than {MAX_CELLS:,} cells")
         return [

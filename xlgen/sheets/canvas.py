@@ -108,12 +108,7 @@ class Canvas:
         """Write a table's heads and cells. With a ``guard``, a formula is blank unless that holds."""
         top, left = grid.area.top, grid.area.left
         for j, column in enumerate(columns):
-            form = Form.TEXT if column.form is Form.TEXT and role is not Role.EXACT else Form.WHOLE
-            text = (
-                column.head.replace("\n", "  ") if role is Role.WORK and isinstance(column.head, str) else column.head
-            )
-            head = Cell(text, Role.HEAD if role is Role.LIVE else Role.QUIET_HEAD, form)
-            self.sheet.put(top - 1, left + j, head)
+            self.sheet.put(top - 1, left + j, _head(column, role))
             self.fit(left + j, _unbreakable(str(column.head), role))
             if column.form not in CHANCES:
                 self.fit(left + j, [_shown(value, column.form) for value in column.values], 26 if j else 44)
@@ -138,12 +133,8 @@ class Canvas:
                 elif guard:
                     cell = Cell(None, own, column.form, f'IF({guard},{content},"")')
                 else:
-                    cell = Cell(
-                        None,
-                        own,
-                        fixed_form(column.values[i], column.form) if column.values else column.form,
-                        content,
-                    )
+                    form = fixed_form(column.values[i], column.form) if column.values else column.form
+                    cell = Cell(None, own, form, content)
                 self.sheet.put(grid.area.top + i, grid.area.left + j, cell)
             if guard and column.form in CHANCES:
                 self.mark_extremes(grid.column(j))
@@ -191,6 +182,13 @@ def shade_of(column: Column) -> str:
 
 def _shown(value: Value, form: Form) -> str:
     return f"{value:,}" if isinstance(value, int) else show(value, form)
+
+
+def _head(column: Column, role: Role) -> Cell:
+    """Aligned as its column is."""
+    text = column.head.replace("\n", "  ") if role is Role.WORK and isinstance(column.head, str) else column.head
+    form = Form.TEXT if column.form is Form.TEXT else Form.WHOLE
+    return Cell(text, Role.HEAD if role is Role.LIVE else Role.QUIET_HEAD, form)
 
 
 def _unbreakable(head: str, role: Role) -> list[str]:

@@ -65,6 +65,7 @@ class MatchedSets(Options):
             seen = simulate_patterns(self.dice, self.sides, self.simulate, self.seed)
             columns += observed(chances, [seen[pattern] for pattern in listed], self.simulate)
         table = page.table("patterns", "Each roll has one pattern; they add up to 100%", columns)
+        page.canvas.fit(table.column(1).left, [f"{min(MAX_SIDES**self.dice, 10**15) - 1:,}"])  # For any input.
         for column in range(3, len(columns)):
             page.fade(table.column(column))
         page.invariant("The patterns add up to 1", f"SUM({table.column(2)})", "1")
