@@ -70,11 +70,15 @@ def test_stored_results_are_not_trusted_either_way(built, tmp_path, run):
         ("At least", "D12", "=Exactly!D12*1.000001+D13"),
         ("At most", "G41", "all"),
         ("About", "C6", "OK"),
+        ("At least", "A12", 99),
+        ("At least", "C5", "3d6"),
+        ("Method 2", "B8", 2),
+        ("Method 2", "B3", "my note"),
     ],
 )
 def test_one_changed_cell_is_named(built, tmp_path, capsys, tab, cell, value):
     assert main(["check", str(edited(built("forum"), tmp_path / "e.xlsx", {tab: {cell: value}}))]) == 1
-    assert f"{tab}!{cell}: " in capsys.readouterr().out
+    assert capsys.readouterr().out.startswith(f"{tab}!{cell}: ")
 
 
 def test_values_are_still_checked_when_this_release_would_lay_the_sheet_out_otherwise(
@@ -86,11 +90,15 @@ def test_values_are_still_checked_when_this_release_would_lay_the_sheet_out_othe
     assert re.findall(r"ways!(\w+)", capsys.readouterr().out) == ["H44", "H43"]
 
 
-@pytest.mark.parametrize("value", [None, 99, "7", 2.5])
-def test_a_bad_input_is_named(built, tmp_path, capsys, value):
-    path = edited(built("warmachine"), tmp_path / "e.xlsx", {"Damage": {"armour": value}})
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [("dice", None), ("dice", 99), ("dice", "7"), ("dice", 2.5), ("willpower", True), ("botch_rule", "early ")],
+)
+def test_a_bad_input_is_named(built, tmp_path, capsys, key, value):
+    path = edited(built("world-of-darkness"), tmp_path / "e.xlsx", {"Pool": {key: value}})
     assert main(["check", str(path)]) == 1
-    assert f"Damage!{named(values(path)['Damage'], 'armour').coordinate}: the input armour" in capsys.readouterr().out
+    (line,) = capsys.readouterr().out.splitlines()
+    assert line.startswith(f"Pool!{named(values(path)['Pool'], key).coordinate}: the input {key}")
 
 
 def test_a_workbook_with_nothing_to_check_does_not_pass(built, tmp_path, capsys):

@@ -123,6 +123,8 @@ def test_new_copies_a_template_and_never_overwrites(tmp_path, monkeypatch, capsy
     assert main(["new", "World_of_Darkness"]) == 0
     path = tmp_path / "world-of-darkness.toml"
     assert "darkness-pool" in path.read_text()
+    assert main(["build", path.stem, "--format", "md", "-o", str(tmp_path.with_name("built-copy"))]) == 0
+    assert f"xlgen build {path.name}" in capsys.readouterr().err
     path.write_text("mine")
     assert main(["new", "forum", path.name]) == 1
     assert "exists already" in capsys.readouterr().err

@@ -60,6 +60,11 @@ def test_the_saved_form_makes_no_difference_to_the_bytes(make):
     assert make(CLEAN).read_bytes() == make(CLEAN.replace("\n", "\r\n").encode("utf-16")).read_bytes()
 
 
+def test_saves_as_players_write_them():
+    (options,) = understood('[[sheet]]\nkind = "warhammer-attacks"\narmour = "4+"\nward = "None"')[1]
+    assert (options.armour, options.ward) == (4, 7)
+
+
 def test_curly_quotes_inside_text_are_kept():
     for line in ('title = "The “big” one"', "title = “The “big” one”"):
         assert understood(line + '\n[[sheet]]\nkind = "odds"')[0].title == "The “big” one"
@@ -85,6 +90,11 @@ SUM = '[[sheet]]\nkind = "sum"\n'
         ('kind = "sum"', r"Put a line \[\[sheet\]\] above"),
         ("version = 2\nnew_key = 1\n" + SUM, "not version 2. Upgrade"),
         (SUM + 'name = "Mine"\ndice = 31', r"line 4, sheet 1 \(Mine\): dice = 31: it must be from 1 to 30"),
+        (SUM + "sides = 100", "unless you raise max_sides"),
+        (SUM + "target = 1,000", "without commas"),
+        ('[[sheet]]\nkind = "keep"\ndice = 2', "the default of keep does not suit"),
+        ((SUM + 'title = "Zażółć"').encode("cp1250"), "line 3 .*as UTF-8"),
+        ((SUM + 'title = "Правила"').encode("cp1251"), "line 3 .*as UTF-8"),
         (SUM + "dice = 2.5", "whole number"),
         (SUM + "dice = true", "must be a number"),
         (SUM + 'sides = "2d6"', "sides = 2d6: it must be a number"),

@@ -16,11 +16,12 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xlgen import ledger, recalculate
 from xlgen.compare import Difference, bad_status, differences, shown
 from xlgen.errors import RefusedError, XlgenError
-from xlgen.model import Area, Rows, Sheet, address, cut
+from xlgen.model import Area, Cell, Entry, Role, Rows, Sheet, address, cut
 from xlgen.recipe import sheet_options
 from xlgen.sheets import lay_out
 from xlgen.sheets.options import OptionError, Tabs
 
+_ANY_FORMULA = Cell(None, Role.LIVE, formula="?")
 _LARGE = 1_000_000
 _REFERENCE = re.compile(r".*!(\$[A-Z]+\$\d+(?::\$[A-Z]+\$\d+)?)")
 _NUMBER = re.compile(r"(?<![\w.$])\d+\.?\d*(?:E[-+]?\d+)?")
@@ -104,43 +105,37 @@ class _Saved:
         found: dict[str, Difference] = {}
         options = self.ledger.options
         built = layouts.get(options, self.ledger.part) if options else None
-        for difference in (*self._edits(built), *self._values(rows, layouts)):
+        for difference in (*self._edits(built), *self._values(rows, built, layouts)):
             earlier = found.get(difference.cell)
             both = f"{earlier.problem}; it {difference.problem}" if earlier else difference.problem
             found[difference.cell] = difference._replace(problem=both)
         yield from found.values() or bad_status(self.name, self.areas[ledger.STATUS], rows)
 
     def _edits(self, built: Sheet | None) -> Iterator[Difference]:
-        """Formulas that were changed or typed over, even where the value is still right."""
+        """Cells that were changed or typed over, even where the values are still right."""
         unmoved = built and all(self.areas.get(name) == area for name, area in ledger.areas(built).items())
         if built and unmoved and ledger.layout_digest(built) == self.ledger.layout:
-            expected = list(built.formulas())
+            blank = ((*place, Cell(None, Role.GIVEN)) for area in built.blank for place in area.places())
+            expected = [*blank, *ledger.fixed_cells(built)]
         else:  # Cells were moved, or another release laid them out: only their being formulas is known.
             formulas = (ledger.LIVE, ledger.STATUS, ledger.VERDICTS)
             live = (area for name, area in self.areas.items() if name.startswith(formulas))
-            expected = [(row, column, "") for area in live for row, column in area.places()]
-        for row, column, formula in expected:
-            cell = self.sheet.cell(row, column)
-            text = str(getattr(cell.value, "text", cell.value))
-            if cell.data_type != "f":
-                yield Difference(self.name, address(row, column), "its formula was typed over or deleted")
-            elif formula and text[1:] != formula and _canonical(text[1:]) != _canonical(formula):
-                yield Difference(self.name, address(row, column), f"its formula was changed to {text}")
+            expected = [(*place, _ANY_FORMULA) for area in live for place in area.places()]
+        for row, column, cell in expected:
+            saved = self.sheet.cell(row, column)
+            if problem := _edit(cell, getattr(saved.value, "text", saved.value), saved.data_type == "f"):
+                yield Difference(self.name, address(row, column), problem)
 
-    def _values(self, rows: Rows, layouts: _Layouts) -> Iterator[Difference]:
+    def _values(self, rows: Rows, built: Sheet | None, layouts: _Layouts) -> Iterator[Difference]:
         options, now = self.ledger.options or {}, None
-        held = {key: _held(cut(rows, self.areas[key])) for key in self.ledger.inputs}
         try:
-            for key, value in held.items():
-                # A recipe may put a number in quotes, but to a formula such a cell is text.
-                if value is None or (isinstance(value, str) and type(options[key]) in (int, float)):
-                    raise OptionError(key, "enter what the message beside it asks for")
+            entries = built.entries if built else {}
+            held = {key: _held(key, entries[key], cut(rows, self.areas[key])) for key in self.ledger.inputs}
             if held and sheet_options(options | held) != sheet_options(options):
                 now = layouts.get(options | held, self.ledger.part)
         except OptionError as error:
             area = self.areas.get(error.key, self.areas[ledger.STATUS])
-            value = shown(cut(rows, area)[0][0]) if area.shape == (1, 1) else "not valid"
-            yield Difference(self.name, area.corner, f"the input {error.key} is {value}: {error}")
+            yield Difference(self.name, area.corner, f"the input {error.key} is not allowed: {error}")
             return
         for key, slack in self.ledger.slack.items():
             live, exact = self.areas[ledger.LIVE + key], self.areas[ledger.EXACT + key]
@@ -153,11 +148,28 @@ class _Saved:
                 yield Difference(self.name, live.corner, "rows or columns of this table were added or deleted")
 
 
-def _held(cells: Rows) -> Any:
-    """An input as a recipe would give it."""
-    if len(cells) == len(cells[0]) == 1:
-        return cells[0][0]
-    return [value for row in cells for value in row if value is not None]
+def _held(key: str, entry: Entry, cells: Rows) -> Any:
+    """An input as a recipe would give it. A recipe forgives more than a formula does, so this is strict."""
+    values = [value for row in cells for value in row if value is not None]
+    if not values:
+        raise OptionError(key, f"it is empty. {entry.message}")
+    for value in values:
+        if str(value).lower() not in entry.choices if entry.choices else isinstance(value, str | bool):
+            held = f'the text "{value}"' if isinstance(value, str) else str(value)
+            raise OptionError(key, f"it holds {held}. {entry.message}")
+    return values[0] if entry.area.shape == (1, 1) else values
+
+
+def _edit(cell: Cell, saved: Any, is_formula: bool) -> str:
+    """How a saved cell departs from the one that was written; empty if it does not."""
+    if not cell.formula:
+        same = (saved or "") == (cell.value or "") or str(saved) == str(cell.value)  # A long count is text.
+        return "" if same else f"was {shown(cell.value)}, and is now {shown(saved)}"
+    if not is_formula:
+        return "its formula was typed over or deleted"
+    formula = str(saved)[1:]
+    same = cell is _ANY_FORMULA or formula == cell.formula or _canonical(formula) == _canonical(cell.formula)
+    return "" if same else f"its formula was changed to {saved}"
 
 
 def _canonical(formula: str) -> str:

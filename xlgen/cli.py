@@ -28,6 +28,9 @@ def _build(arguments: argparse.Namespace) -> None:
     if arguments.simulate and not arguments.roll:
         raise XlgenError("--simulate goes with --roll. In a recipe, give a sheet the key simulate.")
     recipes = [recipe.load(name) for name in arguments.recipes]
+    for name in arguments.recipes:
+        if name.lower() in recipe.templates() and os.path.isfile(f"{name}.toml"):
+            _say(f"Note: {name} is the bundled template. For your own copy, run: xlgen build {name}.toml")
     if arguments.roll:
         recipes.append(recipe.from_rolls(arguments.roll, arguments.simulate, arguments.seed))
     recipes = recipes or [recipe.bundled(name) for name in recipe.templates()]
@@ -72,7 +75,7 @@ def _check(arguments: argparse.Namespace) -> None:
         listed = f" (the first {_MOST_DIFFERENCES:,} are listed)" * (count > _MOST_DIFFERENCES)
         raise RefusedError(
             f"{arguments.workbook} fails the check. Cells that differ: {count:,}{listed}. "
-            "Undo the changes to them, or build the workbook again."
+            "Edited cells come first on each sheet: undo those edits, or build the workbook again."
         )
     print(f"OK: all {report.cells:,} live cells match their exact values ({arguments.engine} engine).")
 

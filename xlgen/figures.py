@@ -76,6 +76,11 @@ def odds(chance: Fraction) -> str:
     return f"about {ratio} to 1" if good > bad else f"about 1 to {ratio}"
 
 
+def observed_share(count: int, rolled: int) -> Fraction | str:
+    """A result that never or always came up must not read as impossible or certain."""
+    return "never" if count == 0 else "always" if count == rolled else Fraction(count, rolled)
+
+
 def show(value: Value, form: Form) -> str:
     if value is None or isinstance(value, str):
         return value or ""

@@ -15,14 +15,17 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from xlgen.model import Area, Sheet, on_sheet, quoted
+from xlgen.figures import Form
+from xlgen.model import Area, Cell, Role, Sheet, on_sheet, quoted
 
 VERSION = 1
 LEDGER, STATUS, LIVE, EXACT = "xlgen_sheet", "xlgen_status", "xlgen_live_", "xlgen_exact_"
 VERDICTS = "xlgen_verdicts"
 SHEET_PREFIX = re.compile(r"'(?:[^']|'')+'!|[\w.]+!")
+_FIXED = {Role.HEAD, Role.LABEL, Role.GIVEN, Role.WORK}
 
 
 class Ledger(NamedTuple):
@@ -35,12 +38,24 @@ class Ledger(NamedTuple):
     slack: dict[str, float]
     """Every block's key, with its allowance."""
     layout: str
-    """A digest of the formulas. While it matches a fresh layout, formulas can be compared as text."""
+    """A digest of the fixed cells. While it matches a fresh layout, those can be compared as text."""
+
+
+def fixed_cells(sheet: Sheet) -> Iterator[tuple[int, int, Cell]]:
+    """The formulas, and the heads, labels and whole numbers that give them their meaning.
+
+    Simulated shares are left out, because they depend on the version of NumPy.
+    """
+    for row, cells in sheet.cells.items():
+        for column, cell in cells.items():
+            if cell.formula or (cell.role in _FIXED and isinstance(cell.value, int | str) and cell.form != Form.FINE):
+                yield row, column, cell
 
 
 def layout_digest(sheet: Sheet) -> str:
-    lines = (SHEET_PREFIX.sub("", f) if "!" in f else f for _, _, f in sheet.formulas())
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12]
+    lines = (cell.formula or str(cell.value) for _, _, cell in fixed_cells(sheet))
+    text = "\n".join(SHEET_PREFIX.sub("", line) if "!" in line else line for line in lines)
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def areas(sheet: Sheet) -> dict[str, Area]:

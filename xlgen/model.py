@@ -181,6 +181,8 @@ class Printing(NamedTuple):
     area: Area
     one_page: bool = True
     landscape: bool = False
+    heads: int = 0
+    """The row to repeat, if the sheet takes more than one page."""
 
 
 class Origin(NamedTuple):
@@ -208,12 +210,14 @@ class Sheet:
     highlights: list[Highlight] = field(default_factory=list)
     shaded: list[Area] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
+    blank: list[Area] = field(default_factory=list)
+    """Cells that formulas read, and that must stay empty."""
     handout: Handout = field(default_factory=Handout)
     status: Area | None = None
     verdicts: Area | None = None
     """The cells that the status sums up, where they are not among the workings of a kind."""
     frozen: tuple[int, int] = (0, 0)
-    """How many rows and columns stay in view, and are repeated on each printed page."""
+    """How many rows and columns stay in view."""
     printing: Printing | None = None
     origin: Origin | None = None
 
@@ -224,12 +228,6 @@ class Sheet:
         columns = range(area.left, area.right + 1)
         lines = (self.cells.get(row, {}) for row in range(area.top, area.bottom + 1))
         return [[line[column].value if column in line else None for column in columns] for line in lines]
-
-    def formulas(self) -> Iterator[tuple[int, int, str]]:
-        for row, cells in self.cells.items():
-            for column, cell in cells.items():
-                if cell.formula:
-                    yield row, column, cell.formula
 
     @property
     def extent(self) -> Area:

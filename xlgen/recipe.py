@@ -58,6 +58,8 @@ class Source:
             parts = [self.name, self._line(number, key)]
             parts.append(f"sheet {number}" + (f" ({called})" if called else "") if number else "")
             setting = f"{key} = {str(given[key])[:60]}: " if key in given else f"{key}: " if key else ""
+            if key not in (*given, "", "kind"):
+                setting = f"the default of {key} does not suit the other keys, so set {setting}"
             ending = "" if "\n" in str(error) or str(error).endswith((".", "?")) else "."
             raise XlgenError(f"{', '.join(filter(None, parts))}: {setting}{error}{ending}") from None
 

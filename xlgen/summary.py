@@ -7,6 +7,7 @@ from fractions import Fraction
 from xlgen.dice.tally import Tally
 from xlgen.figures import Form, Value
 
+_TAIL = Fraction(1, 2000)
 QUANTILES = {
     "5th percentile": Fraction(1, 20),
     "Lower quartile": Fraction(1, 4),
@@ -19,6 +20,12 @@ QUANTILES = {
 def _has_shape(tally: Tally) -> bool:
     """Whether skew and kurtosis say anything: they grow without bound as a roll nears a constant."""
     return tally.variance > 0 and tally.excess_kurtosis < 10**9
+
+
+def bulk(tally: Tally) -> range:
+    """The places of the totals without the far tails, which hold 1 roll in 2,000 each."""
+    first, last = (tally.totals.index(tally.quantile(share)) for share in (_TAIL, 1 - _TAIL))
+    return range(first, last + 1)
 
 
 def fraction(value: Fraction) -> str:

@@ -14,11 +14,10 @@ from xlgen.dice.notation import parse
 from xlgen.dice.tally import Tally
 from xlgen.dice.tree import is_test
 from xlgen.dice.words import reading
-from xlgen.figures import decimal, odds, one_in, percent, show
+from xlgen.figures import Form, decimal, observed_share, odds, one_in, percent, show
 
 _MOST_ROWS = 60
 _BANDS = 30
-_TAIL = Fraction(1, 2000)
 _BAR = 24
 
 
@@ -32,12 +31,12 @@ class Answer(NamedTuple):
     rolled: int
     seed: int
 
-    def observed(self, low: int, high: int) -> tuple[Fraction, float]:
+    def observed(self, low: int, high: int) -> tuple[str, float]:
         """The simulated share of these totals, and its sampling error."""
         from xlgen.simulate import standard_error
 
         seen = self.seen[low] if low == high else sum(n for total, n in self.seen.items() if low <= total <= high)
-        return Fraction(seen, self.rolled), standard_error(self.between(low, high), self.rolled)
+        return show(observed_share(seen, self.rolled), Form.FINE), standard_error(self.between(low, high), self.rolled)
 
     def between(self, low: int, high: int) -> Fraction:
         return Fraction(self.tally.count("<=", high) - self.tally.count("<", low), self.tally.outcomes)
@@ -101,7 +100,7 @@ def _test_lines(answer: Answer) -> list[tuple[str, str]]:
     lines.append(("Odds for", odds(chance)))
     if answer.rolled:
         share, error = answer.observed(1, 1)
-        lines.append(("Simulated", f"{percent(share, 2)}, with a sampling error of {percent(error, 2)}"))
+        lines.append(("Simulated", f"{share}, with a sampling error of {percent(error, 2)}"))
     return lines
 
 
@@ -119,7 +118,8 @@ def _bands(tally: Tally) -> list[tuple[int, int]]:
     totals = tally.totals
     if len(totals) <= _MOST_ROWS:
         return [(total, total) for total in totals]
-    first, last = totals.index(tally.quantile(_TAIL)), totals.index(tally.quantile(1 - _TAIL))
+    bulk = summary.bulk(tally)
+    first, last = bulk[0], bulk[-1]
     step = 1 if last - first < _MOST_ROWS - 2 else -(-(last + 1 - first) // _BANDS)
     step = next(nice * 10**k for k in range(6) for nice in (1, 2, 5) if nice * 10**k >= step)
     starts = sorted({0, *range(first, min(len(totals), last + step + 1), step)})
@@ -139,9 +139,14 @@ def _print_table(answer: Answer) -> None:
         table.add_column(head, justify="right", overflow="fold")
     table.add_column(style="blue", overflow="crop")
     for (low, high), chance in zip(bands, chances, strict=True):
+        simulated = []
+        if answer.rolled:
+            share, error = answer.observed(low, high)
+            simulated = [share, percent(error, 2)]
         table.add_row(
             str(low) if low == high else f"{low} to {high}",
-            *(percent(share, 2) for share in (chance, *(answer.observed(low, high) if answer.rolled else ()))),
+            percent(chance, 2),
+            *simulated,
             percent(tally.chance(">=", low)),
             percent(tally.chance("<=", high)),
             block * round(_BAR * chance / max(chances)),

@@ -17,6 +17,7 @@ _BOMS = (
 )
 _QUOTES = '"“”„«»', "'‘’‚"
 _CURLY = str.maketrans({mark: marks[0] for marks in _QUOTES for mark in marks[1:]})
+_NOT_WESTERN = re.compile(r"\ufffd|[À-ÿ]{4}|[^\W\d][¿³¹¯£¥][^\W\d]")
 _SETTING = re.compile(r"\s*([^=#]*?)\s*=\s*(.*?)\s*")
 
 
@@ -24,14 +25,22 @@ def decode(data: bytes) -> str:
     encoding = next((name for mark, name in _BOMS if data.startswith(mark)), None)
     if not encoding and b"\0" in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    for name in [encoding] if encoding else ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(name)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text.rstrip("\0"):
-            return re.sub("\r+\n|\r", "\n", text).lstrip("\ufeff").removeprefix("ï»¿").rstrip("\0\x1a")
-    raise XlgenError("it is not a text file. A recipe is plain text; start from one with xlgen new.")
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        text = "\0\n" if encoding or b"\0" in data else _western(data)
+    if "\0" in text.rstrip("\0"):
+        raise XlgenError("it is not a text file. A recipe is plain text; start from one with xlgen new.")
+    return re.sub("\r+\n|\r", "\n", text).lstrip("\ufeff").removeprefix("ï»¿").rstrip("\0\x1a")
+
+
+def _western(data: bytes) -> str:
+    """Notepad's "ANSI" is Windows-1252 in the West. Elsewhere it is not, and the bytes do not say which."""
+    text = data.decode("cp1252", "replace")
+    if odd := _NOT_WESTERN.search(text):
+        line = text.count("\n", 0, odd.start()) + 1
+        raise XlgenError(f"line {line} has letters in an unknown encoding. Save the file again as UTF-8.")
+    return text
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -50,11 +59,13 @@ def parse(text: str) -> dict[str, Any]:
             if lines[number - 1] == line:
                 cause = str(error)[: place.start() if place else 80]
                 raise XlgenError(
-                    f"line {number} is not valid TOML ({cause}):\n  {line.strip()[:100]}\n{_fix(cause)}"
+                    f"line {number} is not valid TOML ({cause}):\n  {line.strip()[:100]}\n{_fix(cause, line)}"
                 ) from None
 
 
-def _fix(cause: str) -> str:
+def _fix(cause: str, line: str) -> str:
+    if re.search(r"=\s*\d+,\d", line):
+        return "Write a number without commas, such as 0.75 or 1000000."
     if cause.startswith(("Cannot overwrite", "Cannot declare", "Cannot mutate")):
         return "Give each key once, and start each sheet with [[sheet]]."
     if "\\" in cause:

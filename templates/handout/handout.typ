@@ -17,16 +17,20 @@
 #show heading.where(level: 2): it => block(
   width: 100%, above: 1.1em, below: 0.5em, sticky: true, stroke: (bottom: 0.7pt + ink), inset: (bottom: 0.25em), it.body,
 )
-#show heading.where(level: 3): set block(above: 0.8em, below: 0.4em)
 
-#let figures(shown) = block(above: 0.5em, breakable: shown.breaks, {
+// The caption is part of the table's header, so that it is repeated wherever the table goes on.
+#let figures(shown, caption) = block(above: if caption == "" { 0.5em } else { 0.7em }, breakable: shown.breaks, {
   set text(shown.size * 1pt)
   set par(leading: 0.3em)
   let heads = shown.heads.map(head => text(white, strong(head)))
   if shown.across != "" {
     heads = ([], table.cell(colspan: heads.len() - 1, align: center, text(white, strong(shown.across))), ..heads)
   }
-  let above = if shown.across != "" { 2 } else { 1 }
+  if caption != "" {
+    let title = text(ink, data.size * 1pt, strong(caption))
+    heads.insert(0, table.cell(colspan: shown.heads.len(), align: left, fill: white, inset: (x: 0em, bottom: 0.4em), title))
+  }
+  let above = 1 + int(shown.across != "") + int(caption != "")
   table(
     columns: shown.widths.map(width => width * 1fr),
     align: right + bottom,
@@ -46,9 +50,10 @@
   heading(level: 1, data.title)
   for line in data.intro { par(line) }
 }
-#if data.cards { opening } else { place(top, scope: "parent", float: true, clearance: 1.3em, block(width: 100%, align(left, opening))) }
+#if data.cards { align(center + horizon, opening) } else { place(top, scope: "parent", float: true, clearance: 1.3em, block(width: 100%, align(left, opening))) }
 
 #for section in data.sections {
+  if data.cards { pagebreak() }
   heading(level: 2, section.title)
   block(sticky: true, {
     set text(0.94em)
@@ -56,8 +61,10 @@
     for (label, line) in section.settings { par[#strong(label) #line] }
   })
   for shown in section.tables {
-    if shown.title != "" { heading(level: 3, shown.title) }
-    figures(shown)
+    // A card is cut loose from its neighbours, so each table on it says what it belongs to.
+    let owner = data.cards and shown.title != "" and not shown.title.starts-with(section.title)
+    let caption = if owner { section.title + ": " + shown.title } else { shown.title }
+    figures(shown, if caption == "" and shown.breaks { section.title } else { caption })
   }
 }
 #context [#metadata(counter(page).final().first()) <pages>]

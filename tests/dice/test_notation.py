@@ -128,6 +128,7 @@ def test_any_text_gives_a_distribution_or_an_xlgen_error(text):
     [
         ("4d6kh3", "4 dice with 6 sides, keeping the highest 3"),
         ("2d6>=9", "whether 2 dice with 6 sides is at least 9"),
+        ("10d6>=5", "write cs>=5"),
         ("d66", "10*d6+d6"),
         ("d6!", "at most 1 roll in 60,466,176"),
         ("d6-(d4-1)", "minus (1 die with 4 sides minus 1)"),

@@ -63,7 +63,7 @@ def test_exact_ties_round_up_in_the_workbook_too(make, tmp_path):
     recipe = """sheet = [
         {kind = "cheat-sheet", sides = 20, max_dice = 2},
         {kind = "cheat-sheet", sides = 12, max_dice = 3},
-        {kind = "compare", rolls = ["2d20", "d20"]},
+        {kind = "compare", rolls = ["2d20", "d20*100"]},
         {kind = "sum", dice = 2, sides = 20},
         {kind = "keep", dice = 2, sides = 20, keep = 2},
         {kind = "matched-sets", dice = 4, sides = 20},
@@ -127,10 +127,12 @@ def test_paper_and_layout(make, paper, size, layout):
 
 def test_a_long_table_repeats_its_heads_and_a_wide_one_is_split(make):
     for page in pages(make('[[sheet]]\nkind = "roll"\nroll = "d400"', "pdf")):
+        assert "Every total" in page
         assert "Exactly" in page
     text = make('[[sheet]]\nkind = "cheat-sheet"\nmax_dice = 30', "md").read_text(encoding="utf-8")
     assert max(line.count("|") for line in text.splitlines()) <= 11
     assert text.count(" 30d6 |") == 3
+    assert "### At most: 1d6 to 30d6 (continued)" in text
     assert "are left out" in text
 
 

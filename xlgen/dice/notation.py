@@ -86,6 +86,8 @@ class _Parser:
         node = self.test()
         if self.at == len(self.text):
             return node
+        if "adv" in self.text:
+            raise self.error("For advantage write 2d20kh1, and for disadvantage 2d20kl1.")
         if self.text[self.at] == ".":
             raise self.error("A roll takes whole numbers only. For one and a half times, write *3/2.")
         raise self.error(f"Did not expect {self.typed[self.at]!r}. Rolls look like 3d6+2, 4d6kh3 or 2d6>=7.")

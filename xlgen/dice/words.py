@@ -7,7 +7,7 @@ from fractions import Fraction
 from xlgen.dice.evaluate import throw
 from xlgen.dice.limits import estimate
 from xlgen.dice.tally import COMPARISONS
-from xlgen.dice.tree import EXTRA_ROLLS, Condition, Dice, Node, is_test, pools
+from xlgen.dice.tree import EXTRA_ROLLS, Condition, Dice, Node, Operation, is_test, pools
 
 _OPERATIONS = {
     "+": "{} plus {}",
@@ -38,6 +38,8 @@ def reading(node: Node) -> str:
     sentences = [f"Read as {_phrase(node)}."]
     if is_test(node):
         sentences.append("The result is 1 if so, and 0 if not.")
+    if isinstance(node, Operation) and _looks_like_a_pool(node):
+        sentences.append(f"This tests the total; to count single dice, write cs{node.symbol}{node.right}.")
     if any(pool.faces == range(1, 67) for pool in pools(node)):
         sentences.append("d66 is a 66-sided die here; for tens and units, write 10*d6+d6.")
     cut_off = sum(_cut_off(pool) for pool in pools(node) if pool.explode)
@@ -48,6 +50,14 @@ def reading(node: Node) -> str:
             f"A die explodes at most {EXTRA_ROLLS} times; that cut-off matters in at most 1 roll in {rarity}."
         )
     return " ".join(sentences)
+
+
+def _looks_like_a_pool(test: Operation) -> bool:
+    """Whether several dice are compared with one face, as in 10d6>=5, which some rollers read as a count."""
+    pool = test.left
+    if not isinstance(pool, Dice) or pool.number == 1 or pool.keep or pool.success:
+        return False
+    return test.symbol in (">", ">=") and isinstance(test.right, int) and test.right in pool.faces
 
 
 def _cut_off(pool: Dice) -> Fraction:

@@ -34,8 +34,8 @@ class _SumOfDice(Options):
         return grid_cells(self.max_dice, self.max_sides, _MAX_CELLS)
 
     def _inputs(self, page: Page) -> Tally:
-        page.inputs.whole("dice", "Number of dice", 1, self.max_dice)
-        page.inputs.whole("sides", "Sides on each die", 2, self.max_sides)
+        page.inputs.whole("dice", "Number of dice", 1, self.max_dice, raised_by="max_dice")
+        page.inputs.whole("sides", "Sides on each die", 2, self.max_sides, raised_by="max_sides")
         page.inputs.whole("modifier", "Modifier, added to the total", -1000, 1000)
         return solve(Operation("+", Dice(self.dice, range(1, self.sides + 1)), self.modifier))
 

@@ -49,7 +49,10 @@ class Canvas:
         self._work_row = 1
         self._later: list[Callable[[], None]] = []
         self._paragraphs: dict[int, str] = {}
-        self._head_rows: list[int] = []
+        self._tables: dict[int, int] = {}
+        """The row of each table's heads, and how many rows follow it."""
+        self._reach = 0
+        """The last column that a table uses. Only a column beyond it can be narrowed to a gap."""
         for start in (0, self.offset):
             sheet.widths.update({start + j: first if j == 1 else width for j in range(1, columns + 1)})
             sheet.widths[start + columns + 1] = 3
@@ -74,12 +77,13 @@ class Canvas:
     def place(self, title: str, columns: int, rows: int, beside: bool = False) -> Grid:
         """Make room on the page for a table under its title."""
         top, left = (self.last.top, self.last.right + 2) if beside else (self.row + bool(title), 1)
-        if beside:
+        if beside and left - 1 > self._reach:
             self.sheet.widths[left - 1] = self.sheet.widths[left - 1 + self.offset] = 3
         self.sheet.put(top, left, Cell(title, Role.HEADING))
         self.last = Area(top, left, top + 1 + rows, left + columns - 1)
         self.row = max(self.row, self.last.bottom + 1)
-        self._head_rows.append(top + 1)
+        self._reach = max(self._reach, self.last.right)
+        self._tables[top + 1] = rows
         return Grid(self.last._replace(top=top + 2))
 
     def place_working(self, title: str, columns: int, rows: int) -> Grid:
@@ -167,12 +171,14 @@ class Canvas:
             title = self.sheet.cells[row][1].role is Role.TITLE
             height = 24 * lines(text, across * 0.66) if title else LINE * lines(text, across * 1.06) + 3
             self.sheet.heights[row] = min(height, 409)
-        for row in self._head_rows:
+        for row in self._tables:
             heads = [(j, cell) for j, cell in self.sheet.cells[row].items() if cell.role is Role.HEAD]
             self.sheet.heights[row] = 3 + LINE * max(lines(str(c.value), widths[j] - 2) for j, c in heads)
         rows = min(self.row - 1, printed_rows or self.row)
         one_page = rows <= _ONE_PAGE[0] and across <= _ONE_PAGE[1]
-        printing = Printing(Area(1, 1, rows, self.columns), one_page, landscape=across > max(110, 3.2 * rows))
+        long_tables = [row for row, length in self._tables.items() if length > _ONE_PAGE[0] // 2]
+        heads_row = long_tables[0] if long_tables else 0
+        printing = Printing(Area(1, 1, rows, self.columns), one_page, across > max(110, 3.2 * rows), heads_row)
         return replace(self.sheet, printing=printing)
 
 

@@ -82,6 +82,7 @@ class ForumGrid(Options):
         offset = live.right + 3
         sheet.heights.update(dict.fromkeys(range(2 + _SHOWN_GAP, self.zero_row), 0))
         sheet.heights[1] = 33
+        sheet.blank.append(Area(2, 2, self.zero_row - 1, live.right - 1))
         self._frame(sheet, live, offset)
         self._values(sheet, live, offset)
         verdicts = self._row_checks(sheet, live, offset)
@@ -89,7 +90,7 @@ class ForumGrid(Options):
             sheet, live.right + 2, [f"Dice run across, and scores run down. {sentence}", *more, self.note], verdicts
         )
         page = Area(1, 1, max(live.bottom, last), live.right + 2)
-        printing = Printing(page, one_page=self.max_dice <= 12 and live.shape[0] <= 75)
+        printing = Printing(page, one_page=self.max_dice <= 12 and live.shape[0] <= 75, heads=1)
         return [replace(sheet, status=status, frozen=(1, 1), printing=printing)]
 
     def _frame(self, sheet: Sheet, live: Area, offset: int) -> None:

@@ -43,10 +43,11 @@ class Inputs:
         self.column = min(next(roomy, 2), canvas.columns)
         """Where inputs and answers stand; their labels run over the columns before it."""
 
-    def whole(self, key: str, label: str, low: int, high: int, hint: str = "") -> None:
+    def whole(self, key: str, label: str, low: int, high: int, hint: str = "", raised_by: str = "") -> None:
+        """``raised_by`` is the recipe key that sets ``high``, if one does."""
         value, bounds = getattr(self.options, key), f"{low:,} to {high:,}"
         if not low <= value <= high:
-            raise OptionError(key, f"it must be from {bounds}")
+            raise OptionError(key, f"it must be from {bounds}" + f", unless you raise {raised_by}" * bool(raised_by))
         area = self._add(key, label, value, Form.WHOLE)
         holds = f"IF(ISNUMBER({key}),AND({key}>={low},{key}<={high},{key}=INT({key})),FALSE)"
         entry = Entry(area, f"Enter a whole number from {bounds}.", low, high)

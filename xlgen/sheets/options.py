@@ -54,7 +54,7 @@ def _number(value: object, key: str) -> object:
         raise ValueError("the point could mark decimals or thousands; write the number without it")
     match = re.fullmatch(r"([-+]?(?:\d[\d_]*\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)\s*([%+]?)", text)
     if not match:
-        raise ValueError("it must be a number, such as 6")
+        raise ValueError("it must be a number")
     return Decimal(match[1]) / (100 if match[2] == "%" else 1)
 
 

@@ -15,8 +15,8 @@ from xlgen.dice.notation import parse
 from xlgen.dice.tally import Tally
 from xlgen.dice.tree import is_test
 from xlgen.dice.words import reading
-from xlgen.figures import Form, large, odds
-from xlgen.model import Chart, Mark, Series, Sheet
+from xlgen.figures import Form, Value, large, observed_share, odds
+from xlgen.model import Area, Chart, Mark, Series, Sheet
 from xlgen.sheets import rolls
 from xlgen.sheets.blocks import UNDERFLOW, running_sum
 from xlgen.sheets.grid import Column, Grid, Here, Live, labels
@@ -26,6 +26,8 @@ from xlgen.sheets.page import Page
 _EXACTLY = 3
 """The column of a roll's table that holds the chances."""
 _MOST_BARS = 120
+_SIDE_BY_SIDE = 4
+"""Up to so many rolls, the two tables of a comparison fit across a page."""
 _OVERLAYS: dict[str, Mark] = {"Normal curve": "line", "Simulated": "dots"}
 
 
@@ -39,7 +41,7 @@ def observed(chances: Sequence[Fraction], seen: Sequence[int], rolled: int) -> l
 
     errors = [standard_error(chance, rolled) for chance in chances]
     return [
-        Column("Simulated", [Fraction(count, rolled) for count in seen], form=Form.FINE, shade=""),
+        Column("Simulated", [observed_share(count, rolled) for count in seen], form=Form.FINE, shade=""),
         Column("Sampling error", errors, form=Form.FINE, shade="", handout=False),
     ]
 
@@ -93,11 +95,7 @@ class Roll(Options):
             page.fact("Largest gap to the normal curve", gap, Form.FINE)
         place = page.canvas.room_for_chart()
         table: Grid = page.table("totals", "Every total", columns)
-        even = len(tally.totals) == tally.totals[-1] - tally.totals[0] + 1 <= _MOST_BARS
-        series = [Series("Exact", table.column(_EXACTLY), "bars" if even else _line(tally.totals))]
-        heads = [column.head for column in columns]
-        series += [Series(h, table.column(heads.index(h)), mark) for h, mark in _OVERLAYS.items() if h in heads]
-        page.sheet.charts.append(Chart("Chance of each total", "Total", table.labels, tuple(series), place))
+        page.sheet.charts.append(_chart(tally, table, [column.head for column in columns], place))
         return [page.finish()]
 
     @staticmethod
@@ -140,6 +138,17 @@ class Roll(Options):
         )
 
 
+def _chart(tally: Tally, table: Grid, heads: list[Value], place: Area) -> Chart:
+    """A long roll is drawn without its far tails, which would squeeze the rest into a sliver."""
+    rows = summary.bulk(tally) if len(tally.totals) > _MOST_BARS // 2 else range(len(tally.totals))
+    totals = tally.totals[rows.start : rows.stop]
+    shown = Grid(table.area._replace(top=table.area.top + rows[0], bottom=table.area.top + rows[-1]))
+    bars = totals[-1] - totals[0] + 1 == len(totals) <= _MOST_BARS
+    series = [Series("Exact", shown.column(_EXACTLY), "bars" if bars else _line(totals))]
+    series += [Series(head, shown.column(heads.index(head)), mark) for head, mark in _OVERLAYS.items() if head in heads]
+    return Chart("Chance of each total", "Total", shown.labels, tuple(series), place)
+
+
 def _normal_curve(tally: Tally) -> list[float]:
     """The density of the normal curve with the same mean and spread, times the step between totals."""
     step = math.gcd(*(b - a for a, b in pairwise(tally.totals)))
@@ -159,8 +168,15 @@ class Compare(Options):
         nodes = [parse(roll) for roll in self.rolls]
         named = [(rolls.tidy(roll), solve(node)) for roll, node in zip(self.rolls, nodes, strict=True)]
         totals, count = sorted({total for _, tally in named for total in tally.totals}), len(named)
+        beside = count <= _SIDE_BY_SIDE
         sentence = " ".join(f"{roll}: {reading(node)}" for (roll, _), node in zip(named, nodes, strict=True))
-        page = Page(self, tabs.take(self.name or "Compare"), "Rolls compared", sentence, columns=max(9, 2 * count + 3))
+        page = Page(
+            self,
+            tabs.take(self.name or "Compare"),
+            "Rolls compared",
+            sentence,
+            columns=max(9, 2 * count + 3 if beside else count + 1),
+        )
         overview = [
             labels("Roll", (roll for roll, _ in named), Form.TEXT),
             Column("Mean", [tally.mean for _, tally in named], form=Form.DECIMAL),
@@ -178,7 +194,7 @@ class Compare(Options):
             return running_sum(here, exactly.at(here.row, here.column).relative, 1, named[here.column - 1][1].outcomes)
 
         tails = [Column(r, [tally.chance(">=", t) for t in totals], at_least, slack=UNDERFLOW) for r, tally in named]
-        page.table("at_least", "At least this total", [labels("Total", totals), *tails], beside=True)
+        page.table("at_least", "At least this total", [labels("Total", totals), *tails], beside=beside)
         series = [Series(roll, exactly.column(j), _line(totals)) for j, (roll, _) in enumerate(named, 1)]
         page.sheet.charts.append(Chart("Chance of each total", "Total", exactly.labels, tuple(series), place))
         return [page.finish()]

@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Literal
 
+from pydantic import field_validator
+
 from xlgen.games import warhammer
 from xlgen.model import Sheet
 from xlgen.sheets import blocks
@@ -98,6 +100,11 @@ class Attacks(Options):
     armour: int = 5
     ward: int = warhammer.NO_SAVE
     target: int = 3
+
+    @field_validator("armour", "ward", mode="before")
+    @classmethod
+    def _no_save(cls, value: object) -> object:
+        return warhammer.NO_SAVE if str(value).strip().lower() == "none" else value
 
     def sheets(self, tabs: Tabs) -> list[Sheet]:
         sentence = (

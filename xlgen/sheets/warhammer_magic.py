@@ -135,7 +135,7 @@ class Dispelling(Options):
         page.answer("chance", "Chance to dispel", exact, magic.succeeds("dice", None, "total-level"))
         columns = matrix(
             "Total ↓\nDice →",
-            range(3, 36),
+            _VALUES,
             _DICE,
             lambda total, dice: warhammer.cast(dice, total, self.level),
             lambda c: magic.succeeds(c.head, c.column, f"{c.label}-level"),

@@ -52,7 +52,7 @@ def sections(book: Book) -> list[Section]:
             sheet.title,
             [sheet.sentence, *paragraphs(sheet.note)],
             _listed("Inputs.", sheet.handout.inputs) + _listed("Answers.", sheet.handout.answers),
-            [shown for table in sheet.handout.tables for shown in _shown(table)],
+            [shown for table in sheet.handout.tables for shown in _shown(table, sheet.title)],
         )
         for sheet in book.sheets
         if sheet.handout.tables
@@ -67,7 +67,7 @@ def _listed(heading: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, s
     return [(heading, " · ".join(f"{label}: {value}" for label, value in pairs))] if pairs else []
 
 
-def _shown(table: Table) -> Iterator[Shown]:
+def _shown(table: Table, subject: str) -> Iterator[Shown]:
     first, *rest = table.columns
     down, _, across = str(first.head).partition("\n")
     numbers = range(len(first.values))
@@ -76,17 +76,19 @@ def _shown(table: Table) -> Iterator[Shown]:
         for scale in {column.shade for column in rest} - {""}
     }
     texts = [[show(value, column.form) for value in column.values] for column in table.columns]
-    for part in _parts([max(map(len, column)) + 2 for column in texts]):
+    heads = [down, *(show(column.head, Form.WHOLE) for column in rest)]
+    widths = [2 + max(map(len, [*head.split(), *cells])) for head, cells in zip(heads, texts, strict=True)]
+    for number, part in enumerate(_parts(widths)):
         columns = [table.columns[j] for j in part]
         kept = _telling(numbers, [texts[j] for j in part if table.columns[j].shade])
-        remark = ""
-        if kept != numbers:
-            ends = f"{texts[0][kept[0]]} and above {texts[0][kept[-1]]}"
-            remark = f"Rows below {ends} are left out: each chance there rounds to 0% or 100%."
+        cut = [f"below {texts[0][kept[0]]}"] * (kept[0] > 0) + [f"above {texts[0][kept[-1]]}"] * (
+            kept[-1] < numbers[-1]
+        )
+        remark = f"Rows {' and '.join(cut)} are left out: each chance there rounds to 0% or 100%." if cut else ""
         yield Shown(
-            table.title,
+            f"{table.title or subject} (continued)" if number else table.title,
             across,
-            [down, *(show(column.head, Form.WHOLE) for column in columns[1:])],
+            [heads[j] for j in part],
             [[texts[j][i] for j in part] for i in kept],
             [[_shade(column, i, tops) for column in columns] for i in kept],
             remark,

@@ -20,7 +20,7 @@ from xlgen.writers.looks import INK, PALE, RULE, SHADE
 MAX_FIGURES = 60_000
 _SETTINGS = [(10.5, 0.5, 1), (10, 0.36, 1), (10, 0.23, 1), (10.5, 0.5, 2), (10, 0.36, 2), (10, 0.23, 2)]
 """Type size, padding of a row, and the pages that it may take. The first that fits is used."""
-_SMALL, _SMALLEST = (9, 0.23, 2), (8, 0.23, 0)
+_SMALL, _SMALLEST, _CARD = (9, 0.23, 2), (8, 0.23, 0), (7.5, 0.18, 0)
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
@@ -32,7 +32,7 @@ def write(book: Book) -> bytes:
             f"its PDF would hold {figures:,} figures, and the limit is {MAX_FIGURES:,}. "
             "Use fewer dice, or leave the PDF out with --format xlsx"
         )
-    settings = [_SMALLEST] if book.cards or figures > 3000 else [*_SETTINGS, _SMALL, _SMALLEST]
+    settings = [_CARD] if book.cards else [_SMALLEST] if figures > 3000 else [*_SETTINGS, _SMALL, _SMALLEST]
     try:
         data = _typeset(book, parts, settings, system_fonts=False)
     except typst.TypstError:  # typst's own fonts lack a character. Only then may the machine's be used.
@@ -105,5 +105,5 @@ def _table(table: Shown, size: float, cards: bool) -> dict[str, Any]:
         "heads": heads,
         "widths": widths,
         "size": max(5.5, min(size, room / sum(widths))),
-        "breaks": len(table.rows) > (24 if cards else 36),
+        "breaks": len(table.rows) > 36,
     }

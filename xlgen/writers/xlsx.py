@@ -114,10 +114,10 @@ def _validation(entry: Entry) -> DataValidation:
 
 def _set_up_printing(target: Worksheet, sheet: Sheet, paper: str) -> None:
     assert sheet.printing, "Every sheet says how it prints."
-    area, one_page, landscape = sheet.printing
+    area, one_page, landscape, heads = sheet.printing
     target.print_area = area.relative
-    if any(sheet.frozen) and not one_page:
-        target.print_title_rows = f"{sheet.frozen[0]}:{sheet.frozen[0]}"
+    if heads and not one_page:
+        target.print_title_rows = f"{heads}:{heads}"
         target.print_title_cols = "A:A"
     target.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     setup = target.page_setup
