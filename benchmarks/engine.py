@@ -65,22 +65,29 @@ def _child(job, warm_up, pipe):
 
 
 def cold(job, warm_up):
-    """The best time in seconds and a digest of the result; (None, None) if it does not finish."""
-    context, runs = multiprocessing.get_context("fork"), []
-    while len(runs) < 15 and sum(seconds for seconds, _ in runs) < 3:
-        receiver, sender = context.Pipe(False)
-        child = context.Process(target=_child, args=(job, warm_up, sender))
-        child.start()
-        sender.close()
-        try:
-            runs.append(receiver.recv() if receiver.poll(PATIENCE) else None)
-        except EOFError:
-            runs.append(None)
+    """Seconds and a digest of the result; (None, None) if it does not finish."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(False)
+    child = context.Process(target=_child, args=(job, warm_up, sender))
+    child.start()
+    sender.close()
+    try:
+        return receiver.recv() if receiver.poll(PATIENCE) else (None, None)
+    except EOFError:
+        return None, None
+    finally:
         child.kill()
         child.join()
-        if not runs[-1]:
-            return None, None
-    return min(runs)
+
+
+def fastest(jobs, warm_ups):
+    """The best run of each job. They take turns, so that a busy spell of the machine slows them all."""
+    runs = [[] for _ in jobs]
+    for _ in range(40):
+        for job, warm_up, own in zip(jobs, warm_ups, runs, strict=False):
+            if sum(seconds or PATIENCE for seconds, _ in own) < 3:
+                own.append(cold(job, warm_up))
+    return [min(own, key=lambda run: run[0] or PATIENCE) for own in runs]
 
 
 def peak_megabytes(job):
@@ -97,7 +104,7 @@ def compare(name, goal, ours, *peers):
         lambda: (2 @ d(3) + d(3).highest(3, 2), d(3).explode(depth=2), d(3).pool(3).all_counts()),
         lambda: (2 @ H(3) + (3 @ P(3)).at(slice(-2, None)), explode_n(H(3), n=2)),
     )
-    (seconds, answer), *others = map(cold, (ours, *peers), warm_ups)
+    (seconds, answer), *others = fastest((ours, *peers), warm_ups)
     if {found for _, found in others if found} != {answer}:
         raise SystemExit(f"{name}: the results differ")
     times = [rounded(1000 * peer) if peer else "stopped" for peer, _ in others] + ["n/a"] * (2 - len(peers))
