@@ -6,7 +6,6 @@ python3 run.py test           the tests; further arguments go to pytest
 
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -21,9 +20,7 @@ def set_up(extra: str) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Setting up .venv; this takes a minute, once.", file=sys.stderr, flush=True)
-    try:
-        venv.create(ENVIRONMENT, with_pip=True)
-    except (OSError, subprocess.CalledProcessError, SystemExit):
+    if subprocess.run([sys.executable, "-m", "venv", str(ENVIRONMENT)]).returncode:
         sys.exit("Cannot create .venv. On Debian or Ubuntu, install the package python3-venv and try again.")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.run([*pip, "--editable", f".{extra}"], cwd=ROOT, stdout=sys.stderr).returncode:
