@@ -132,4 +132,4 @@ class MatchedSets(Options):
                 Form.FINE,
             ),
         ]
-        page.table("inclusive", "Questions that overlap: other sets may be present", columns)
+        page.table("inclusive", f"Questions that overlap, on {self.dice} dice: other sets may be present", columns)

@@ -94,7 +94,7 @@ class Roll(Options):
             )
             page.fact("Largest gap to the normal curve", gap, Form.FINE)
         place = page.canvas.room_for_chart()
-        table: Grid = page.table("totals", "Every total", columns)
+        table: Grid = page.table("totals", f"Every total of {roll}" if len(roll) < 30 else "Every total", columns)
         page.sheet.charts.append(_chart(tally, table, [column.head for column in columns], place))
         return [page.finish()]
 

@@ -33,7 +33,7 @@ class Leadership(Options):
             "and Leadership counts as at most 10."
         )
         tab = tabs.take(self.name or "Leadership")
-        page = Page(self, tab, "Leadership and break tests", sentence, columns=7, width=13)
+        page = Page(self, tab, "Leadership and break tests", sentence, columns=6, width=16)
         page.inputs.whole("leadership", "Leadership", 2, 10)
         page.inputs.whole("modifier", "Modifier", -20, 10, "-2 if you lost by 2")
         page.inputs.choice("test", "Kind of test")
