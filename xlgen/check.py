@@ -89,8 +89,6 @@ class _Saved:
             self.ledger = ledger.read(sheet.defined_names[ledger.LEDGER].attr_text)
         except (ValueError, TypeError, KeyError):
             raise RefusedError(f"The name {ledger.LEDGER} on {self.name} is damaged. Build the file again.") from None
-        if self.ledger.version > ledger.VERSION:
-            raise XlgenError("A newer xlgen wrote this workbook. Upgrade xlgen to check it.")
         edges = [Area(1, 1, sheet.max_row, sheet.max_column), *self.areas.values()]
         self.extent = Area(1, 1, max(area.bottom for area in edges), max(area.right for area in edges))
         live = (area.shape for name, area in self.areas.items() if name.startswith(ledger.LIVE))

@@ -18,6 +18,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from xlgen.errors import XlgenError
 from xlgen.figures import Form
 from xlgen.model import Area, Cell, Role, Sheet, on_sheet, quoted
 
@@ -79,5 +80,5 @@ def read(formula: str) -> Ledger:
     text = "".join(re.findall(r'"((?:[^"]|"")*)"', formula)).replace('""', '"')
     fields = json.loads(text)
     if fields["version"] > VERSION:
-        return Ledger(fields["version"], None, 0, [], {}, "")
+        raise XlgenError("A newer xlgen wrote this workbook. Upgrade xlgen to check it.")
     return Ledger(**fields)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -81,7 +82,7 @@ class Recipe:
     sheets: tuple[tuple[Options, Mapping[str, Any]], ...]
     """Each [[sheet]] table, validated and as it was written."""
 
-    @property
+    @cached_property
     def cells(self) -> int:
         return sum(options.cells() for options, _ in self.sheets)
 

@@ -133,6 +133,7 @@ def _print_table(answer: Answer) -> None:
 
     tally, bands = answer.tally, _bands(answer.tally)
     chances = [answer.between(low, high) for low, high in bands]
+    longest = max(chances)
     block = "█" if "█".encode(sys.stdout.encoding or "ascii", "ignore") else "#"
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
     for head in ("Total", "Exactly", *("Simulated", "+/-") * bool(answer.rolled), "At least", "At most"):
@@ -149,7 +150,7 @@ def _print_table(answer: Answer) -> None:
             *simulated,
             percent(tally.chance(">=", low)),
             percent(tally.chance("<=", high)),
-            block * round(_BAR * chance / max(chances)),
+            block * round(_BAR * chance / longest),
         )
     Console(highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
     if len(bands) < len(tally.totals):

@@ -82,7 +82,7 @@ class Tally:
         third = self._moment(3)
         return math.sqrt(third**2 / self.variance**3) * (-1 if third < 0 else 1)
 
-    @property
+    @cached_property
     def excess_kurtosis(self) -> Fraction:
         return self._moment(4) / self.variance**2 - 3
 

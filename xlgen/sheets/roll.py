@@ -71,7 +71,8 @@ class Roll(Options):
     def sheets(self, tabs: Tabs) -> list[Sheet]:
         node, roll = parse(self.roll), rolls.tidy(self.roll)
         tally = solve(node)
-        columns = self._columns(tally)
+        chances = [tally.chance("=", total) for total in tally.totals]
+        columns = self._columns(tally, chances)
         normal = _normal_curve(tally)
         if normal:
             columns.append(Column("Normal curve", normal, form=Form.FINE, shade="", handout=False))
@@ -79,7 +80,6 @@ class Roll(Options):
             from xlgen.simulate import simulate
 
             seen = simulate(node, self.simulate, self.seed)
-            chances = [tally.chance("=", total) for total in tally.totals]
             columns += observed(chances, [seen[total] for total in tally.totals], self.simulate)
         sentence = reading(node) + simulated(self.simulate, self.seed)
         page = Page(self, tabs.take(self.name or roll), roll, sentence, columns=11, first=9, width=11)
@@ -99,9 +99,8 @@ class Roll(Options):
         return [page.finish()]
 
     @staticmethod
-    def _columns(tally: Tally) -> list[Column]:
+    def _columns(tally: Tally, chances: list[Fraction]) -> list[Column]:
         totals, short = tally.totals, tally.outcomes < 10**15
-        chances = [tally.chance("=", total) for total in totals]
         share: Live | None = (lambda here: f"{here.beside(1)}/{tally.outcomes}") if short else None
         exactly = Column("Exactly", chances, share, Form.FINE, "exactly", UNDERFLOW)
         at_least = Column("At least", [tally.chance(">=", t) for t in totals], _tail(tally, 1), slack=UNDERFLOW)

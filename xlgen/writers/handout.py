@@ -81,9 +81,8 @@ def _shown(table: Table, subject: str) -> Iterator[Shown]:
     for number, part in enumerate(_parts(widths)):
         columns = [table.columns[j] for j in part]
         kept = _telling(numbers, [texts[j] for j in part if table.columns[j].shade])
-        cut = [f"below {texts[0][kept[0]]}"] * (kept[0] > 0) + [f"above {texts[0][kept[-1]]}"] * (
-            kept[-1] < numbers[-1]
-        )
+        ends = (("below", kept[0], numbers[0]), ("above", kept[-1], numbers[-1]))
+        cut = [f"{side} {texts[0][shown]}" for side, shown, last in ends if shown != last]
         remark = f"Rows {' and '.join(cut)} are left out: each chance there rounds to 0% or 100%." if cut else ""
         yield Shown(
             f"{table.title or subject} (continued)" if number else table.title,
